@@ -1,0 +1,175 @@
+package check
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"rules/lang/keys"
+	"rules/lang/layer"
+	"rules/lang/model"
+	"rules/lang/source"
+	"rules/lang/syntax"
+)
+
+// maxTableWork bounds rows times changes, which is what amending a keyed table costs.
+const maxTableWork = 1_000_000
+
+// applyChanges applies all that one layer says to a table: removals, then
+// extensions, then amendments from the most general to the most particular.
+func (c *checker) applyChanges(t *table, changes []layer.Written) {
+	var amendments []entry
+	for _, w := range changes {
+		switch w.Verb {
+		case syntax.Remove:
+			c.removeRows(t, w)
+		case syntax.Amend:
+			amendments = append(amendments, c.entries(t, w, c.gridOf(w))...)
+		default:
+		}
+	}
+	for _, w := range changes {
+		if w.Verb == syntax.Extend {
+			for _, e := range c.entries(t, w, c.gridOf(w)) {
+				c.addRows(t, e)
+			}
+		}
+	}
+	slices.SortStableFunc(amendments, func(a, b entry) int { return b.wildcards() - a.wildcards() })
+	for _, e := range amendments {
+		for _, r := range c.selectRows(t, e) {
+			c.amendRow(t, r, e)
+		}
+	}
+}
+
+func (e entry) wildcards() (count int) {
+	for _, at := range e.keys {
+		if at.Text() == "*" {
+			count++
+		}
+	}
+	return count
+}
+
+func (c *checker) removeRows(t *table, w layer.Written) {
+	target, e := w.Head.(*syntax.Target), entry{w: w}
+	for _, name := range target.Path.Names[1:] {
+		e.keys = append(e.keys, w.File.At(name.Span))
+	}
+	for i := 0; target.Keys != nil && i < len(target.Keys.Items); i++ {
+		e.keys = append(e.keys, w.File.At(target.Keys.Items[i]))
+	}
+	if names := columnNames(t.Table)[:max(len(t.Keys), 1)]; len(e.keys) != len(names) {
+		c.log.Errorf(w.Place, "a row of `%s` is named as `%s[%s]`", t.Name, t.Name, strings.Join(names, ", "))
+		return
+	}
+	for _, r := range c.selectRows(t, e) {
+		delete(t.byRow, r.Row)
+	}
+	t.rows = slices.DeleteFunc(t.rows, func(r *row) bool { return t.byRow[r.Row] == nil })
+	maps.DeleteFunc(t.Names, func(name string, r *model.Row) bool {
+		t.removed[name] = t.byRow[r] == nil
+		return t.removed[name]
+	})
+}
+
+// selectRows returns the rows that an entry's keys cover, splitting any that they cover in part.
+func (c *checker) selectRows(t *table, e entry) (selected []*row) {
+	if name := syntax.Unquote(e.keys[0].Text()); len(t.Keys) == 0 && name != "*" {
+		if r := t.Find(name); r != nil {
+			return []*row{t.byRow[r]}
+		}
+		known := *t.Table
+		for _, r := range t.rows {
+			known.Rows = append(known.Rows, r.Row)
+		}
+		mistake := noRow(&known, name)
+		if mistake.Place = e.keys[0]; e.w.Verb == syntax.Amend && !strings.HasPrefix(mistake.Hint, "did you") {
+			mistake.Hintf("to add a row, write `extend table %s`", t.Name)
+		}
+		c.log.Add(mistake)
+		return nil
+	}
+	if len(t.Keys) == 0 {
+		return slices.Clone(t.rows)
+	}
+	for _, region := range c.boxes(t, e) {
+		if t.work += len(t.rows); t.work > maxTableWork {
+			c.log.Errorf(t.Place, "the changes to `%s` times its rows come to more than 1,000,000, which is the limit", t.Name)
+			return nil
+		}
+		inside := t.split(region)
+		if selected = append(selected, inside...); inside == nil {
+			c.log.Errorf(e.keys[0], "no row of `%s` has these keys", t.Name).Hintf("to add a row, write `extend table %s`", t.Name)
+		}
+	}
+	return selected
+}
+
+// split cuts the rows along a region's edges, and returns those inside it.
+func (t *table) split(region keys.Box) (inside []*row) {
+	// A bound that a row has means that row, not all that is on its side of the bound.
+	meansRow := make([]bool, len(region))
+	for i, r := range region {
+		meansRow[i] = r.Bound && slices.ContainsFunc(t.rows, func(other *row) bool { return other.box[i].Bound && other.box[i].Same(r) })
+	}
+	tight, rows, cut := t.tightBoxes(), []*row(nil), false
+	boxes := map[*row]keys.Box{}
+	for i, r := range t.rows {
+		within, outside := tight[i].Split(region)
+		for column := range region {
+			if meansRow[column] && !r.box[column].Same(region[column]) {
+				within = nil
+			}
+		}
+		if rows, boxes[r] = append(rows, r), tight[i]; within == nil {
+			continue
+		}
+		inside, boxes[r] = append(inside, r), within
+		for _, box := range slices.DeleteFunc(outside, t.betweenNames) {
+			piece := &row{new(*r.Row), box, r.cells, r.extended}
+			rows, boxes[piece], t.byRow[piece.Row], cut = append(rows, piece), box, piece, true
+		}
+	}
+	if t.rows = rows; cut { // a cut row is no longer a bound, so its neighbours must stop being bounds too
+		for _, r := range rows {
+			r.box = boxes[r]
+		}
+	}
+	return inside
+}
+
+func (t *table) betweenNames(box keys.Box) bool {
+	return slices.ContainsFunc(t.Keys, func(key *model.Column) bool { return key.Type.Kind != model.Number && box[key.Index].Wholes().Empty() })
+}
+
+func (c *checker) amendRow(t *table, r *row, e entry) {
+	cells := make([]*cell, len(t.columns)) // the pieces of a split row share the old ones
+	copy(cells, r.cells)
+	for i, written := range e.cells {
+		if written.empty() {
+			continue
+		}
+		amended := &cell{WrittenCell: written.WrittenCell, mark: written.mark, below: cells[i], amends: true, wildcards: e.wildcards()}
+		if amended.below.empty() {
+			amended.below = t.columns[i].fallback
+		}
+		switch old := amended.below; {
+		case old == nil || !old.amends:
+		case old.Layer != amended.Layer:
+			layer.WarnOfClash(layer.Written{Layer: old.Layer}, old.Place, e.w, amended.Place, c.log)
+		case old.wildcards > amended.wildcards:
+			amended.below = old.below
+		default:
+			c.log.Add(source.Errorf(amended.Place, "this ruleset changes this cell twice").Also(old.Place, "the other change"))
+		}
+		if cells[i] = amended; amended.below != nil {
+			amended.Below = &amended.below.WrittenCell
+		}
+	}
+	if r.cells = cells; len(t.Keys) == 0 {
+		e.cells = append(slices.Clip(e.cells), make([]*cell, len(t.columns)-len(e.cells))...)
+		c.addAliases(t, r, e)
+	}
+}

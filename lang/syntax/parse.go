@@ -1,0 +1,231 @@
+package syntax
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"rules/lang/source"
+)
+
+// Examples says whether the bodies of examples are parsed. Only checking and testing need them.
+type Examples bool
+
+// The two choices.
+const (
+	WithExamples    Examples = true
+	WithoutExamples Examples = false
+)
+
+// ParseRules parses a rule file. A statement with a mistake is logged and left out,
+// but for a value or input, which stays as a Broken so that its readers are not blamed too.
+func ParseRules(file *source.File, examples Examples, log *source.Log) *File {
+	p := parser{file: file, tokens: Scan(file.Text), log: log, examples: examples}
+	return &File{file, p.statements(ruleBraces, 0)}
+}
+
+// ParseDesign parses a design file.
+func ParseDesign(file *source.File, log *source.Log) *File {
+	p := parser{file: file, tokens: Scan(file.Text), log: log}
+	return &File{file, p.statements(designBraces, 0)}
+}
+
+// Broken is the head of a statement that could not be parsed, but seems to declare Name.
+type Broken struct{ Name Name }
+
+type parser struct {
+	file     *source.File
+	tokens   []Token // what is left
+	log      *source.Log
+	examples Examples
+
+	verb Verb    // of the statement being cut
+	head []Token // a buffer for its tokens
+}
+
+func (p *parser) at(symbol byte) bool {
+	return len(p.tokens) > 0 && p.tokens[0].Kind == Symbol && p.file.Text[p.tokens[0].Start] == symbol
+}
+
+func (p *parser) take() source.Place {
+	t := p.tokens[0]
+	p.tokens = p.tokens[1:]
+	return p.file.At(t.Span())
+}
+
+// skipBlank passes over line ends and comments, and returns the last run of ## lines.
+func (p *parser) skipBlank() string {
+	var doc []string
+	for lineEnds, first := 0, true; len(p.tokens) > 0; p.take() {
+		switch t := p.tokens[0]; t.Kind {
+		case Newline:
+			lineEnds, first = lineEnds+1, false
+		case Comment:
+			text, isDoc := strings.CutPrefix(t.In(p.file.Text), "##")
+			if isDoc && !strings.HasPrefix(text, "#") && (!first || t.Start == 0) {
+				if lineEnds > 1 {
+					doc = nil
+				}
+				doc = append(doc, Trim(text))
+			}
+			lineEnds = 0
+		default:
+			return strings.Join(doc, "\n")
+		}
+	}
+	return ""
+}
+
+// statements parses up to the closing brace or, at depth 0, the end of the file.
+func (p *parser) statements(kind braces, depth int) (stmts []*Stmt) {
+	for {
+		doc := p.skipBlank()
+		switch {
+		case len(p.tokens) == 0, p.at('}') && depth > 0:
+			return stmts
+		case p.log.Full():
+			p.tokens = nil
+		case p.at('}'):
+			p.log.Errorf(p.take(), "this `}` closes nothing")
+		case p.at(',') && depth > 0:
+			p.take()
+		case p.at('{'):
+			p.log.Errorf(p.file.At(p.tokens[0].Span()), "this `{` opens nothing")
+			p.skipBraces()
+		default:
+			if stmt := p.statement(kind, depth); stmt.Head != nil {
+				stmt.Doc = doc
+				stmts = append(stmts, stmt)
+			}
+		}
+	}
+}
+
+func (p *parser) statement(kind braces, depth int) *Stmt {
+	stmt := &Stmt{Place: p.file.At(p.tokens[0].Span())}
+	g, head := p.cutHead(kind, depth)
+	stmt.Verb, stmt.End = p.verb, int(head[len(head)-1].End)
+	mistake := source.Errorf(p.file.At(head[0].Span()), "%s", tooLong)
+	if len(head) <= MaxTokens {
+		stmt.Head, mistake = g.run(p.file, upgrade(p.file.Text, 0, head))
+	}
+	if mistake != nil {
+		p.log.Add(p.reword(mistake, g, head))
+		if kind == ruleBraces && stmt.Verb == Declare {
+			stmt.Head = p.broken(g, head)
+		}
+	}
+
+	before := p.tokens
+	if p.skipBlank(); !p.at('{') {
+		p.tokens = before
+		return stmt
+	}
+	open := p.file.At(p.tokens[0].Span())
+	stmt.Braces = true
+	switch {
+	case depth >= MaxNesting:
+		p.log.Errorf(open, "blocks are nested more than %d deep here, which is the limit", MaxNesting)
+	case g.braces == noBraces && mistake == nil:
+		p.log.Errorf(open, "did not expect `{` here").Hintf("%s", g.usage)
+	case g.braces != noBraces && (g != exampleGrammar || p.examples == WithExamples) && (mistake == nil || g != valueGrammar):
+		p.body(stmt, g.braces, depth+1)
+		return stmt
+	}
+	stmt.End = p.skipBraces()
+	return stmt
+}
+
+func (p *parser) cutHead(kind braces, depth int) (*grammar, []Token) {
+	p.verb = Declare
+	switch kind {
+	case sheetBraces:
+		return sectionGrammar, p.cut(false, true)
+	case designBraces:
+		g := p.designGrammar()
+		return g, p.cut(depth > 0, g == designKeywords["expect"] || g == designKeywords["use"])
+	default:
+	}
+	if words, kinds := peekWords(p.file.Text, p.tokens); isVerb(words[0]) && kinds[1] == Word {
+		p.verb = Verb(words[0])
+		p.take()
+	}
+	words, _ := peekWords(p.file.Text, p.tokens)
+	head := p.cut(depth > 0 && words[0] != "choice", true)
+	return p.ruleGrammar(head), head
+}
+
+// reword recognises a line that opens with a misspelt keyword, or belongs in another kind of file.
+func (p *parser) reword(mistake *source.Diagnostic, g *grammar, head []Token) *source.Diagnostic {
+	words, kinds := peekWords(p.file.Text, head)
+	first := p.file.At(head[0].Span())
+	switch {
+	case kinds[0] == Row:
+		return source.Errorf(first, "this row is outside a table").Hintf("rows go between the braces of `table NAME { … }`")
+	case g != valueGrammar || kinds[0] != Word || kinds[1] != Word:
+		return mistake
+	case designKeywords[words[0]] != nil:
+		return source.Errorf(first, "`%s` belongs in a design or an example", words[0])
+	}
+	keywords := slices.AppendSeq([]string{string(Override), string(Amend), string(Extend), string(Remove)}, maps.Keys(ruleKeywords))
+	if near := source.Nearest(words[0], keywords); near != "" {
+		return source.Errorf(first, "no statement opens with `%s`", first.Text()).Hintf("did you mean `%s`?", near)
+	}
+	if mistake.Place.Span == head[1].Span() {
+		mistake.Hintf("a name is one word, such as `%s_%s`; %s", words[0], words[1], g.usage)
+	}
+	return mistake
+}
+
+func (p *parser) broken(g *grammar, head []Token) any {
+	if g == modifierGrammar {
+		return nil
+	}
+	if len(head) > 1 && head[1].Kind == Word {
+		head = head[1:]
+	} else if g != valueGrammar || head[0].Kind != Word {
+		return nil
+	}
+	text := head[0].In(p.file.Text)
+	return &Broken{Name{head[0].Span(), text, Key(text)}}
+}
+
+func (p *parser) body(stmt *Stmt, kind braces, depth int) {
+	open := p.take()
+	if kind == tableBraces {
+		stmt.Grid = &Grid{}
+		for p.skipBlank(); len(p.tokens) > 0 && p.tokens[0].Kind == Row; p.skipBlank() {
+			stmt.Grid.addPipeRow(p.take(), p.log)
+		}
+		if len(p.tokens) > 0 && !p.at('}') {
+			p.log.Errorf(p.take(), "expected a table row or `}` here").Hintf("each row is on a line of its own, and starts with `|`")
+			for len(p.tokens) > 0 && !p.at('}') {
+				p.take()
+			}
+		}
+	} else {
+		stmt.Body = p.statements(kind, depth)
+	}
+	if stmt.End = len(p.file.Text); p.at('}') {
+		stmt.End = p.take().End
+	} else if !p.log.Full() {
+		p.log.Errorf(open, "this `{` is never closed")
+	}
+}
+
+// skipBraces passes over a block, and returns where it ends.
+func (p *parser) skipBraces() int {
+	open := p.take()
+	for depth := 1; len(p.tokens) > 0; {
+		if p.at('{') {
+			depth++
+		} else if p.at('}') {
+			depth--
+		}
+		if end := p.take().End; depth == 0 {
+			return end
+		}
+	}
+	p.log.Errorf(open, "this `{` is never closed")
+	return len(p.file.Text)
+}

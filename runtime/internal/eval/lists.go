@@ -1,0 +1,267 @@
+package eval
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+
+	"rules/lang/model"
+	"rules/stdlib/num"
+)
+
+// A list may hold none, which stays with its item. A failure or a missing input takes the whole list.
+
+func (m *machine) list(e *model.Expr, items []any) any {
+	if len(items) > MaxItems {
+		return m.failed(e, errTooManyItems)
+	}
+	m.budget -= costOfItem * len(items)
+	return &model.List{Items: items}
+}
+
+// gather appends a value, or the items of a list. It returns what ends the list, or nil.
+func (m *machine) gather(e *model.Expr, items *[]any, value any) any {
+	switch v := value.(type) {
+	case *model.List:
+		*items = append(*items, v.Items...)
+	case *model.Absent:
+		if v != model.None {
+			return v
+		}
+		*items = append(*items, v)
+	default:
+		*items = append(*items, v)
+	}
+	if len(*items) > MaxItems {
+		return m.failed(e, errTooManyItems)
+	}
+	return nil
+}
+
+func (m *machine) flatten(e *model.Expr, values []any) any {
+	items := m.slots.take(len(values))[:0]
+	for _, value := range values {
+		if ended := m.gather(e, &items, value); ended != nil {
+			return ended
+		}
+	}
+	return m.list(e, items)
+}
+
+// loop is a `for`, ready to run.
+type loop struct {
+	*model.Expr
+	body, filter piece
+	field        *model.Def // if the body only reads this of each part
+}
+
+func (m *machine) newLoop(e *model.Expr) *loop {
+	l := &loop{Expr: e, body: piece{expr: e.Args[1]}, filter: piece{expr: e.Args[2]}}
+	if body := e.Args[1]; body.Op == model.Member && body.Args[0].Op == model.Read && body.Args[0].Def == e.Def && m.trace == nil {
+		l.field = body.Def
+	}
+	return l
+}
+
+// each evaluates a loop for one item. What the filter leaves out gives an empty list.
+func (m *machine) each(l *loop, f *Frame, item any) any {
+	if f.slots[l.Def.Slot] = item; m.trace != nil {
+		m.trace.open(&Step{Loop: l.Expr, Args: []any{item}})
+		return m.trace.close(m.filtered(l, f, item))
+	}
+	return m.filtered(l, f, item)
+}
+
+func (m *machine) filtered(l *loop, f *Frame, item any) any {
+	if l.filter.expr != nil {
+		if keep := m.piece(&l.filter, f); keep == false {
+			return noItems
+		} else if keep != true {
+			return keep
+		}
+	}
+	if l.field != nil {
+		return m.member(item, l.field)
+	}
+	return m.piece(&l.body, f)
+}
+
+func (m *machine) lowerFor(e *model.Expr) ast.Node {
+	l := m.newLoop(e)
+	return call(func(over any) any {
+		over = m.load(over)
+		list, ok := over.(*model.List)
+		if !ok || len(list.Items) == 0 {
+			return over
+		}
+		f, items := m.frame, m.slots.take(len(list.Items))[:0]
+		for _, item := range list.Items {
+			if ended := m.gather(e, &items, m.each(l, f, item)); ended != nil {
+				return ended
+			}
+		}
+		m.budget -= costOfItem * len(list.Items)
+		return m.list(e, items)
+	}, m.operand(e.Args[0]))
+}
+
+// folder is sum, min and the like, as a way to take in one item at a time.
+type folder struct {
+	*model.Expr
+	name string
+}
+
+// unset is the start of a min or max.
+var unset = &model.List{}
+
+func (fold folder) start() any {
+	switch fold.name {
+	case "min", "max":
+		return unset
+	case "any", "all":
+		return fold.name == "all"
+	case "product":
+		return num.One
+	}
+	return num.Zero
+}
+
+// takeIn folds a value, or each item of a list, into the total so far.
+func (m *machine) takeIn(fold folder, total, value any) any {
+	if list, ok := value.(*model.List); ok {
+		m.budget -= len(list.Items)
+		for _, item := range list.Items {
+			total = m.takeIn(fold, total, item)
+		}
+		return total
+	}
+	if isAbsent(total) || isAbsent(value) {
+		return worse(total, value)
+	}
+	switch fold.name {
+	case "any":
+		return total == true || value == true
+	case "all":
+		return total == true && value == true
+	case "count":
+		if value == false {
+			return total
+		}
+		return m.number().Add(total.(*num.Num), num.One)
+	case "product":
+		return m.checked(fold.Expr, m.number().Mul(total.(*num.Num), value.(*num.Num)))
+	case "sum":
+		if fold.Type.Kind == model.Dice {
+			return m.diceMath(fold.Expr, model.Add, total, value)
+		}
+		return m.checked(fold.Expr, m.number().Add(total.(*num.Num), value.(*num.Num)))
+	}
+	if total == any(unset) {
+		return value
+	}
+	if fold.name == "min" {
+		return extreme(total.(*num.Num), value.(*num.Num), -1)
+	}
+	return extreme(total.(*num.Num), value.(*num.Num), 1)
+}
+
+func (m *machine) finish(fold folder, total any) any {
+	switch {
+	case total == any(unset):
+		return m.failed(fold.Expr, errors.New("there is nothing to take the `"+fold.name+"` of; write `"+fold.name+"(…, 0)` for a list that may be empty"))
+	case fold.Type.Kind == model.Dice:
+		return m.diceMath(fold.Expr, model.Add, total, num.Zero)
+	}
+	return total
+}
+
+// ofList calls f on the items of a list and the arguments after it, unless any is absent.
+func (m *machine) ofList(e *model.Expr, f func(items []any, args []any) any) ast.Node {
+	return m.withArguments(e, func(args ...any) any {
+		var absent any
+		for _, arg := range args {
+			absent = worse(absent, arg)
+		}
+		list, _ := args[0].(*model.List)
+		for i := 0; list != nil && i < len(list.Items); i++ {
+			absent = worse(absent, list.Items[i])
+		}
+		if absent != nil {
+			return absent
+		}
+		m.budget -= costOfOutcome * len(list.Items)
+		return f(list.Items, args[1:])
+	})
+}
+
+func (m *machine) distinct(items []any) any {
+	seen, kept := map[string]bool{}, &model.List{}
+	for _, item := range items {
+		if m.key = appendKey(m.key[:0], item); !seen[string(m.key)] {
+			seen[string(m.key)], kept.Items = true, append(kept.Items, item)
+		}
+		m.budget -= len(m.key)
+	}
+	return kept
+}
+
+func (m *machine) pick(e *model.Expr, items []any, count any) any {
+	n, failure := m.times(e, count)
+	if failure != nil {
+		return failure
+	}
+	sorted := slices.SortedFunc(slices.Values(items), func(a, b any) int { return num.Cmp(a.(*num.Num), b.(*num.Num)) })
+	if e.Is("highest") {
+		slices.Reverse(sorted)
+	}
+	return &model.List{Items: sorted[:min(n, len(sorted))]}
+}
+
+func (m *machine) join(e *model.Expr, items []any, separator string) any {
+	var text strings.Builder
+	for _, item := range items {
+		shown := model.Show(item, e.Args[0].Type, model.Format{})
+		if shown != "" && text.Len() > 0 {
+			text.WriteString(separator)
+		}
+		if text.WriteString(shown); text.Len() > MaxText {
+			return m.failed(e, errTooMuchText)
+		}
+	}
+	m.budget -= text.Len()
+	return text.String()
+}
+
+// times reads how many of something are asked for.
+func (m *machine) times(e *model.Expr, count any) (int, any) {
+	n, ok := count.(*num.Num)
+	if !ok {
+		return 0, count
+	}
+	switch times, fits := n.Int64(); {
+	case !n.Whole() || n.Sign() < 0:
+		return 0, m.failed(e, errors.New("a count must be a whole number, 0 or more, but this is "+n.Short()))
+	case !fits || times > MaxItems:
+		return 0, m.failed(e, errTooManyItems)
+	default:
+		return int(times), nil
+	}
+}
+
+func (m *machine) wholeNumbers(e *model.Expr, low, high *num.Num) any {
+	first := m.number().Round(low, num.One, num.Up)
+	span := m.number().Sub(m.number().Round(high, num.One, num.Down), first)
+	count, failure := m.times(e, extreme(span.Add(span, num.One), num.Zero, 1))
+	if failure != nil {
+		return failure
+	}
+	items := make([]any, count)
+	for i := range items {
+		n := m.number().SetInt(int64(i))
+		items[i] = n.Add(n, first)
+	}
+	m.budget -= count * (costOfItem + costOf(first))
+	return m.list(e, items)
+}
