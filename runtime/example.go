@@ -127,7 +127,9 @@ func (e *Example) Run() (failures []Problem) {
 	return failures
 }
 
-func (x expectation) matches(p Problem) bool { return p.Severity == x.severity && syntax.Key(p.Rule) == x.rule }
+func (x expectation) matches(p Problem) bool {
+	return p.Severity == x.severity && syntax.Key(p.Rule) == x.rule
+}
 
 // failure says why an expectation does not hold, or returns "".
 func (x expectation) failure(r *Result) string {

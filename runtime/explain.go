@@ -332,7 +332,9 @@ func (x explainer) value(f *eval.Frame, def *model.Def, value any) *Explanation 
 	return e
 }
 
-func (x explainer) isOn(f *eval.Frame, guard *model.Def) bool { return guard == nil || f.Peek(guard) != false }
+func (x explainer) isOn(f *eval.Frame, guard *model.Def) bool {
+	return guard == nil || f.Peek(guard) != false
+}
 
 // nameOf writes a value of a call with the arguments of that call.
 func nameOf(f *eval.Frame, def *model.Def) string {

@@ -103,7 +103,7 @@ func (l *Library) read(refs []load.Ref, examples syntax.Examples) (*Ruleset, err
 	if log.Errors() > 0 {
 		return nil, &Error{Problems: problemsOf(&log)}
 	}
-	return &Ruleset{model: checked, library: l, warnings: problemsOf(&log)}, nil
+	return newRuleset(checked, l, problemsOf(&log)), nil
 }
 
 // Read returns the text of a file, which is named from the working folder.

@@ -132,7 +132,9 @@ func (r *Result) fail(f *eval.Frame, cause error) {
 		return
 	}
 	p := problemOf(cause)
-	same := func(q Problem) bool { return q.Message == p.Message && (q.Location == p.Location || p.Message == eval.ErrTooMuchWork.Error()) }
+	same := func(q Problem) bool {
+		return q.Message == p.Message && (q.Location == p.Location || p.Message == eval.ErrTooMuchWork.Error())
+	}
 	if !slices.ContainsFunc(r.problems, same) {
 		p.Part = addressOf(f)
 		r.problems = append(r.problems, p)

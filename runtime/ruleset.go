@@ -14,6 +14,7 @@ import (
 type Ruleset struct {
 	model    *model.Ruleset
 	library  *Library
+	layers   []Layer
 	warnings []Problem
 	machines eval.Pool
 	formulas sync.Map // formulaKey to *Formula
@@ -26,15 +27,18 @@ type Layer struct {
 	Title   string
 	Origin  string // its path, or built-in:NAME
 	Credits []string
+	Named   bool // it was asked for, and not only extended
 }
 
 // Layers lists the layers, lowest first.
-func (r *Ruleset) Layers() []Layer {
-	layers := make([]Layer, len(r.model.Layers))
-	for i, l := range r.model.Layers {
-		layers[i] = Layer{l.Name, l.Title, l.Origin, l.Credits}
+func (r *Ruleset) Layers() []Layer { return r.layers }
+
+func newRuleset(checked *model.Ruleset, library *Library, warnings []Problem) *Ruleset {
+	r := &Ruleset{model: checked, library: library, warnings: warnings}
+	for _, l := range checked.Layers {
+		r.layers = append(r.layers, Layer{l.Name, l.Title, l.Origin, l.Credits, l.Named})
 	}
-	return layers
+	return r
 }
 
 // Warnings returns the doubts that loading raised.

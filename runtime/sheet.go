@@ -26,10 +26,11 @@ type Section struct {
 
 // Line is one item of a sheet, or one cell of its tables.
 type Line struct {
-	Label   string
-	Text    string // the value as the sheet asks to print it; empty in a cell that is not shown
-	Value   Value
-	Numeric bool
+	Label    string
+	Text     string // the value as the sheet asks to print it; empty in a cell that is not shown
+	Value    Value
+	Numeric  bool
+	Headline bool
 
 	origin origin
 }
@@ -80,6 +81,26 @@ func (r *Result) Sheet() *Sheet {
 	return sheet
 }
 
+// Headlines returns the figures that stand for the design in a list: the lines
+// marked `headline` or, if there are none, the last few numbers of the sheet.
+func (s *Sheet) Headlines() []Line {
+	const unmarked = 5
+	var marked, numbers []Line
+	for _, section := range s.Sections {
+		for _, line := range section.Lines {
+			if line.Headline {
+				marked = append(marked, line)
+			} else if line.Numeric {
+				numbers = append(numbers, line)
+			}
+		}
+	}
+	if marked != nil {
+		return marked
+	}
+	return numbers[max(len(numbers)-unmarked, 0):]
+}
+
 type layout struct {
 	result *Result
 	eval.Session
@@ -110,7 +131,7 @@ func (l layout) shown(f *eval.Frame, item *model.Item) bool {
 
 func (l layout) line(f *eval.Frame, item *model.Item) Line {
 	t := &item.Formula.Root.Type
-	line := Line{Label: item.Label, Numeric: t.Is(model.Number)}
+	line := Line{Label: item.Label, Numeric: t.Is(model.Number), Headline: item.Headline}
 	if l.shown(f, item) {
 		value := l.Formula(item.Formula, f)
 		line.Text, line.Value, line.origin = model.Show(value, *t, item.Format), Value{value, t}, origin{l.result, item.Formula, f.Serial}

@@ -81,6 +81,12 @@ func failureOf(value any) error {
 	return nil
 }
 
+// IsNumber reports whether the value is a number.
+func (v Value) IsNumber() bool {
+	_, ok := v.v.(*num.Num)
+	return ok
+}
+
 // Rat returns a number, in its Unit. An approximate number has 15 digits.
 func (v Value) Rat() (*big.Rat, bool) {
 	if n, ok := v.v.(*num.Num); ok {

@@ -53,7 +53,9 @@ func (c *checker) tryConvert(in env, e *model.Expr, to model.Type) *model.Expr {
 	if num.Cmp(factor, num.One) == 0 {
 		return e
 	}
-	return c.each(in, e, func(n *model.Expr) *model.Expr { return scaled(n, factor, model.Type{Kind: model.Number, Unit: to.Unit}) })
+	return c.each(in, e, func(n *model.Expr) *model.Expr {
+		return scaled(n, factor, model.Type{Kind: model.Number, Unit: to.Unit})
+	})
 }
 
 // fits reports whether the items of one type convert to those of another.

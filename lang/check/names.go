@@ -42,7 +42,9 @@ func (c *checker) resolve(in env, key string) meaning {
 	return meaning{}
 }
 
-func inheritedBy(b *model.Block, via layer.Via) bool { return b.Def != nil && via.Copy.Place == b.Def.Stmt }
+func inheritedBy(b *model.Block, via layer.Via) bool {
+	return b.Def != nil && via.Copy.Place == b.Def.Stmt
+}
 
 // outer returns the block around b. Text inherited from a part at the top cannot see its copy's host.
 func (c *checker) outer(in env, b *model.Block) *model.Block {

@@ -65,10 +65,13 @@ func (c *checker) section(in env, head *syntax.Section) {
 }
 
 func (c *checker) sheetItem(in env, node syntax.Item) *model.Item {
-	item := &model.Item{Format: formatOf(node), Guard: in.block.Guard}
+	item := &model.Item{Format: formatOf(node), Headline: node.Headline, Guard: in.block.Guard}
 	formula := node.Formula
 	var columns []syntax.Expr
 	if call, ok := formula.(*syntax.Call); ok {
+		if list, ok := call.Of.(*syntax.List); ok {
+			formula, columns = list, call.Args
+		}
 		if name, ok := call.Of.(*syntax.Name); ok {
 			if def := c.resolve(in, name.Key).def; def != nil && def.Kind == model.Part {
 				formula, columns = name, call.Args
@@ -86,7 +89,7 @@ func (c *checker) sheetItem(in env, node syntax.Item) *model.Item {
 	case t.Kind == model.PartOf && t.Scope.Def.Kind == model.Function:
 		c.log.Errorf(item.Formula.Place, "a sheet shows one value of `%s` at a time", t.Name()).Hintf("add a dot and one of: %s", source.FirstOf(namesIn(t.Scope.Block)))
 	case t.Kind == model.PartOf && t.List:
-		item.Part, in.block = t.Scope, t.Scope.Block
+		item.Part, item.Label, in.block = t.Scope, node.Label.Or(t.Scope.Def.Title()), t.Scope.Block
 		for _, column := range columns {
 			shown, ok := column.(*syntax.Item)
 			if !ok {

@@ -112,7 +112,9 @@ func (c *checker) entries(t *table, w layer.Written, grid *syntax.Grid) (entries
 		return nil
 	}
 	keyCount, slab := max(len(t.Keys), 1), make([]cell, len(grid.Rows)*len(columns))
-	blank := func() entry { return entry{w, grid.Mark, make([]source.Place, keyCount), make([]*cell, len(t.columns))} }
+	blank := func() entry {
+		return entry{w, grid.Mark, make([]source.Place, keyCount), make([]*cell, len(t.columns))}
+	}
 	for _, places := range grid.Rows {
 		e := blank()
 		for i, at := range places {

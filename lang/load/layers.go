@@ -39,7 +39,8 @@ type Layer struct {
 	Origin  string // which copy this is, for the user
 	Path    string // in the file system, or among the built-in rulesets
 	Builtin bool
-	Index   int // among the layers loaded together, lowest first
+	Named   bool // by a design or a call, and not only by `extends`
+	Index   int  // among the layers loaded together, lowest first
 	Files   []*syntax.File
 
 	below []*Layer // all that it extends, directly or not
@@ -81,7 +82,9 @@ func (f *Finder) Layers(refs []Ref, examples syntax.Examples, log *source.Log) [
 		l.home = refs[0].Dir
 	}
 	for _, ref := range refs {
-		l.load(ref)
+		if layer := l.load(ref); layer != nil {
+			layer.Named = true
+		}
 	}
 	if l.failed {
 		return nil // without a layer, everything above it would be blamed

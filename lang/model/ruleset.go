@@ -230,13 +230,14 @@ type Section struct {
 // Item is one thing that a sheet shows. If Formula is a list of parts, they are
 // shown as a table of Columns or, with none, each by its own sheet.
 type Item struct {
-	Label   string
-	Formula *Formula
-	Format  Format
-	Guard   *Def
-	If      *Formula
-	Part    *Scope
-	Columns []*Item
+	Label    string
+	Formula  *Formula
+	Format   Format
+	Headline bool
+	Guard    *Def
+	If       *Formula
+	Part     *Scope
+	Columns  []*Item
 }
 
 // Formula is a checked formula, to be evaluated in a frame of its scope.

@@ -39,11 +39,12 @@ type Text struct {
 // Item is a formula with a way to show it, on a sheet or in a text.
 type Item struct {
 	source.Span
-	Formula Expr
-	Label   *String
-	Places  int // -1 if not given
-	Signed  bool
-	If      Expr
+	Formula  Expr
+	Label    *String
+	Places   int // -1 if not given
+	Signed   bool
+	Headline bool
+	If       Expr
 }
 
 // Field is Of.Name.

@@ -252,6 +252,8 @@ func (c *cursor) item(formula Expr) Item {
 			}
 		case c.accept("signed"):
 			item.Signed = true
+		case c.accept("headline"):
+			item.Headline = true
 		case c.accept("if"):
 			item.If = c.formula()
 		default:
@@ -267,5 +269,5 @@ func (c *cursor) atOperatorWord() bool {
 
 // atLinkWord reports whether the next word goes on with the statement, and so is no unit.
 func (c *cursor) atLinkWord() bool {
-	return c.atOperatorWord() || c.at("as") || c.at("to") || c.at("signed") || c.at("printed")
+	return c.atOperatorWord() || c.at("as") || c.at("to") || c.at("signed") || c.at("headline") || c.at("printed")
 }

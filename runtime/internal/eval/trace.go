@@ -102,7 +102,9 @@ func (s Session) Traced(do func() any) *Step {
 }
 
 // StepOf returns how a value was worked out, or nil if it was given.
-func (e *Evaluation) StepOf(f *Frame, def *model.Def) *Step { return e.trace.defs[slotKey{f, def.Slot}] }
+func (e *Evaluation) StepOf(f *Frame, def *model.Def) *Step {
+	return e.trace.defs[slotKey{f, def.Slot}]
+}
 
 // Peek returns a value that was given or is already computed, or nil.
 func (f *Frame) Peek(def *model.Def) any { return f.slots[def.Slot] }

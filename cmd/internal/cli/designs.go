@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	goruntime "runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"rules/cmd/internal/report"
+	"rules/runtime"
+)
+
+// designFlags are shared by every command that evaluates a design.
+type designFlags struct {
+	With []string `sep:"none" placeholder:"RULESET" help:"One more layer on top. Repeats."`
+	Set  []string `sep:"none" placeholder:"NAME=VALUE" help:"Change an input, option or ruling for this run. Repeats."`
+	formatFlag
+}
+
+// showFlag replaces the sheet.
+type showFlag struct {
+	Show []string `sep:"none" placeholder:"FORMULA" help:"Print this in place of the sheet. Repeats."`
+}
+
+func hasExt(name string, exts ...string) bool {
+	return slices.Contains(exts, strings.ToLower(filepath.Ext(name)))
+}
+
+func isDesign(name string) bool { return hasExt(name, ".veh", ".blk") }
+
+// filesUnder returns the paths themselves or, for a folder, the wanted files in and below it.
+func filesUnder(paths []string, wanted func(name string) bool, what string) (files []string, err error) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+			files = append(files, path)
+			continue
+		}
+		before := len(files)
+		err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+			switch hidden := name != "." && strings.ContainsAny(filepath.Base(name)[:1], ".~#"); {
+			case err != nil:
+				return fmt.Errorf("cannot read %s", filepath.Join(path, name))
+			case hidden && entry.IsDir():
+				return fs.SkipDir
+			case !hidden && !entry.IsDir() && wanted(name):
+				files = append(files, filepath.Join(path, name))
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		if len(files) == before {
+			return nil, fmt.Errorf("there are no %s in %s", what, path)
+		}
+	}
+	return files, nil
+}
+
+func designFiles(paths []string) ([]string, error) { return filesUnder(paths, isDesign, "designs") }
+
+// readDesign reads a design file of any kind, under further layers.
+func readDesign(library *runtime.Library, file string, with []string) (*runtime.Design, error) {
+	if hasExt(file, ".rules", ".csv") {
+		return nil, fmt.Errorf("%s is not a design; a design's name ends in .veh", file)
+	}
+	return library.Open(file, with...)
+}
+
+// open reads a design, and applies --with and --set.
+func (f designFlags) open(library *runtime.Library, file string) (*runtime.Design, error) {
+	design, err := readDesign(library, file, f.With)
+	if err != nil {
+		return design, err
+	}
+	var problems []runtime.Problem
+	for _, setting := range f.Set {
+		problems = append(problems, runtime.Problems(set(design, setting))...)
+	}
+	for i := range problems {
+		problems[i].Message = "--set: " + problems[i].Message
+	}
+	if problems != nil {
+		return design, &runtime.Error{Problems: problems}
+	}
+	return design, nil
+}
+
+// set applies one --set. A name alone switches an option on.
+func set(design *runtime.Design, setting string) error {
+	address, value, given := strings.Cut(setting, "=")
+	if !given {
+		value = "yes"
+	}
+	return design.Set(strings.TrimSpace(address), value)
+}
+
+// evaluate gives what `eval` reports of a design, which is nil or incomplete if err is not.
+func evaluate(file string, design *runtime.Design, err error, show []string, format report.Format) *report.Evaluation {
+	e := &report.Evaluation{File: file, Shown: show != nil, Problems: runtime.Problems(err)}
+	if design != nil {
+		e.Name = design.Name
+	}
+	if err != nil {
+		for i := range e.Problems {
+			e.Problems[i].File = cmp.Or(e.Problems[i].File, file)
+		}
+		return e
+	}
+	e.Result = design.Evaluate()
+	e.Problems = slices.Concat(design.Ruleset().Warnings(), e.Result.Problems())
+	for _, formula := range show {
+		value, err := e.Result.Eval(formula)
+		e.Values, e.Problems = append(e.Values, runtime.Named{Name: formula, Value: value}), addNew(e.Problems, err, runtime.SeverityError)
+	}
+	if show == nil && (format == report.JSON || format == report.CSV) {
+		e.Values = e.Result.Values()
+		for _, v := range e.Values { // one that no rule or sheet needs cannot fail the design
+			e.Problems = addNew(e.Problems, v.Value.Err(), runtime.SeverityWarning)
+		}
+	}
+	return e
+}
+
+// addNew adds the problems of an error, but for those already there.
+func addNew(problems []runtime.Problem, err error, severity runtime.Severity) []runtime.Problem {
+	for _, p := range runtime.Problems(err) {
+		if !slices.ContainsFunc(problems, func(q runtime.Problem) bool { return q.Location == p.Location && q.Message == p.Message }) {
+			p.Severity = severity
+			problems = append(problems, p)
+		}
+	}
+	return problems
+}
+
+// mistakesIn leaves out what a design's rules say, which belongs on its sheet.
+func mistakesIn(problems []runtime.Problem) []runtime.Problem {
+	return slices.DeleteFunc(slices.Clone(problems), func(p runtime.Problem) bool { return p.Rule != "" })
+}
+
+// inParallel maps items on every core, and keeps their order.
+func inParallel[T, R any](items []T, f func(T) R) []R {
+	results := make([]R, len(items))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(goruntime.GOMAXPROCS(0), len(items)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(items); i = int(next.Add(1)) - 1 {
+				results[i] = f(items[i])
+			}
+		})
+	}
+	workers.Wait()
+	return results
+}

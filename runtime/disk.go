@@ -1,0 +1,62 @@
+package runtime
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"rules/lang/load"
+)
+
+// Disk is the computer's own files as one fs.FS. A name is an absolute path with
+// forward slashes and no leading one: home/ann/ships, or C:/Users/Ann/ships.
+// os.DirFS will not do, since a design may name rules on another drive.
+type Disk struct{}
+
+// OnDisk returns a Library of the computer's own files. Its working folder and
+// further folders of rulesets are paths of the operating system.
+func OnDisk(dir string, path []string, builtin fs.FS) *Library {
+	l := &Library{FS: Disk{}, Dir: Disk{}.Name(dir), Builtin: builtin}
+	for _, folder := range path {
+		l.Path = append(l.Path, load.Join(l.Dir, folder))
+	}
+	return l
+}
+
+// Name returns the name for a path of the operating system.
+func (Disk) Name(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if share, isShare := strings.CutPrefix(path, `\\`); isShare {
+		return sharePrefix + filepath.ToSlash(share)
+	}
+	return load.Join(".", path)
+}
+
+// sharePrefix stands for the two backslashes that open a Windows network path.
+const sharePrefix = "UNC:/"
+
+// OSPath returns the operating system's path for a name.
+func (Disk) OSPath(name string) string {
+	if share, isShare := strings.CutPrefix(name, sharePrefix); isShare {
+		return filepath.FromSlash("//" + share)
+	}
+	if filepath.VolumeName(name) != "" {
+		return filepath.Clean(name + "/")
+	}
+	return filepath.Clean("/" + name)
+}
+
+// Open implements fs.FS.
+func (d Disk) Open(name string) (fs.File, error) { return os.Open(d.OSPath(name)) }
+
+// Stat implements fs.StatFS. Opening a pipe to ask about it would wait for ever.
+func (d Disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(d.OSPath(name)) }
+
+// Lstat implements fs.ReadLinkFS.
+func (d Disk) Lstat(name string) (fs.FileInfo, error) { return os.Lstat(d.OSPath(name)) }
+
+// ReadLink implements fs.ReadLinkFS.
+func (d Disk) ReadLink(name string) (string, error) { return os.Readlink(d.OSPath(name)) }
