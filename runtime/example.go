@@ -150,7 +150,8 @@ func (x expectation) failure(r *Result) string {
 	case value == true:
 		return ""
 	case x.about == nil:
-		return "this does not hold: " + origin{r, x.formula, r.evaluation.Root().Serial}.traced().Filled
+		step, _ := origin{r, x.formula, r.evaluation.Root().Serial}.trace()
+		return "this does not hold: " + fill(x.formula.Place, step.Steps, Value.InFull)
 	case !isNumber:
 		return "it has no value"
 	}

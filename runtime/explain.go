@@ -104,15 +104,19 @@ func simplest(e *Explanation, formula *model.Formula) *Explanation {
 }
 
 func (o origin) traced() *Explanation {
+	step, f := o.trace()
+	return newExplainer(o.result.tracing).formula(step, o.formula, f)
+}
+
+func (o origin) trace() (*eval.Step, *eval.Frame) {
 	r := o.result
 	if r.tracing == nil {
 		r.tracing = &eval.Evaluation{}
 		r.tracing.Start(&r.design.rules.machines, r.design.top, true)
 	}
 	s, f := r.tracing.Open(), r.tracing.Frames[o.frame]
-	step := s.Traced(func() any { return s.Formula(o.formula, f) })
-	s.Close()
-	return newExplainer(r.tracing).formula(step, o.formula, f)
+	defer s.Close()
+	return s.Traced(func() any { return s.Formula(o.formula, f) }), f
 }
 
 // explainer turns a trace into explanations.
@@ -170,7 +174,7 @@ func (x explainer) formula(step *eval.Step, formula *model.Formula, f *eval.Fram
 
 // work gives e the formula at a place, and the steps that evaluated it.
 func (x explainer) work(e *Explanation, at source.Place, steps []*eval.Step) {
-	e.Formula, e.Filled = oneLine(at.Text()), fill(at, steps)
+	e.Formula, e.Filled = oneLine(at.Text()), fill(at, steps, Value.String)
 	seen := map[any]bool{}
 	for _, inner := range x.under(steps, nil) {
 		var identity any = inner
@@ -189,7 +193,7 @@ func filledIn(e *model.Expr) bool {
 }
 
 // fill writes a formula with each value that it read in place of the reading.
-func fill(at source.Place, steps []*eval.Step) string {
+func fill(at source.Place, steps []*eval.Step, show func(Value) string) string {
 	var filled []*eval.Step
 	var collect func([]*eval.Step)
 	collect = func(steps []*eval.Step) {
@@ -207,7 +211,7 @@ func fill(at source.Place, steps []*eval.Step) string {
 	done := at.Start
 	for _, step := range filled {
 		if place := step.Expr.Place; place.Start >= done {
-			shown := Value{step.Value, &step.Expr.Type}.String()
+			shown := show(Value{step.Value, &step.Expr.Type})
 			switch _, isText := step.Value.(string); {
 			case step.Expr.Type.List:
 				shown = "[" + shown + "]"

@@ -30,6 +30,20 @@ func (v Value) typ() model.Type {
 // String prints the value as a sheet does: 2,640,800 C-bills.
 func (v Value) String() string { return model.Show(v.v, v.typ(), model.Format{}) }
 
+// InFull prints the value as String does, but so that no digit is lost: 6.481% (7/108).
+func (v Value) InFull() string {
+	n, ok := v.v.(*num.Num)
+	if !ok || n.Approximate() || n.Rat().Denom().BitLen() > 64 {
+		return v.String()
+	}
+	if places, ends := n.Places(); !ends {
+		return v.String() + " (" + n.String() + ")"
+	} else if places > 4 {
+		return v.Exact()
+	}
+	return v.String()
+}
+
 // Exact prints the value with nothing rounded, as a design's line takes it: 1/3 t, "AC/5".
 func (v Value) Exact() string {
 	switch value := v.v.(type) {

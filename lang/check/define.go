@@ -116,6 +116,8 @@ func withUnit(node syntax.Expr, t model.Type) syntax.Expr {
 		}
 	case *syntax.Unary:
 		return &syntax.Unary{Span: n.Span, Op: n.Op, X: withUnit(n.X, t)}
+	case *syntax.If:
+		return &syntax.If{Span: n.Span, Cond: n.Cond, Then: withUnit(n.Then, t), Else: withUnit(n.Else, t)}
 	case *syntax.Interval:
 		return &syntax.Interval{Span: n.Span, Low: withUnit(n.Low, t), High: withUnit(n.High, t)}
 	case *syntax.List:

@@ -73,7 +73,7 @@ func (c *checker) sheetItem(in env, node syntax.Item) *model.Item {
 			formula, columns = list, call.Args
 		}
 		if name, ok := call.Of.(*syntax.Name); ok {
-			if def := c.resolve(in, name.Key).def; def != nil && def.Kind == model.Part {
+			if def := c.resolve(in, name.Key).def; def != nil && def.Kind != model.Function && c.typeOf(def).List {
 				formula, columns = name, call.Args
 			}
 		}
@@ -97,6 +97,8 @@ func (c *checker) sheetItem(in env, node syntax.Item) *model.Item {
 			}
 			item.Columns = append(item.Columns, c.sheetItem(in, *shown))
 		}
+	case columns != nil:
+		c.log.Errorf(item.Formula.Place, "only a list of parts has columns, and this is %s", t)
 	}
 	return item
 }

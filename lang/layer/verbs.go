@@ -87,7 +87,7 @@ func (m *merger) override(b *Block, w Written) {
 		m.log.Errorf(w.Place, "`%s` is %s, and cannot be replaced by %s", path[0].Text, source.A(was), source.A(now)).
 			Also(old.NamePlace(), "declared here").Hintf("remove it, and declare the new one")
 		return
-	case old.Verb == syntax.Override && old.Layer == w.Layer && len(old.Via) == len(w.Via):
+	case old.Verb == syntax.Override && old.Layer == w.Layer && slices.Equal(old.Via, w.Via):
 		m.log.Errorf(w.Place, "this ruleset overrides `%s` twice", path[0].Text).Also(old.Place, "the other one")
 		return
 	case old.Verb == syntax.Override && old.Via == nil:

@@ -133,19 +133,6 @@ func (c *Columns) AppendRow(b []byte, e *Evaluation) []byte {
 	return append(AppendCSV(append(b, ','), strings.Join(messages, "; ")), '\n')
 }
 
-// InFull prints a value that was asked for by name, with its exact fraction where the decimals are rounded.
-func InFull(value runtime.Value) string {
-	text := value.String()
-	if exact, isNumber := value.Rat(); isNumber && !value.Approximate() && exact.Denom().BitLen() < 40 {
-		if places, ends := exact.FloatPrec(); !ends {
-			return text + " (" + exact.RatString() + ")"
-		} else if places > 4 {
-			return value.Exact()
-		}
-	}
-	return text
-}
-
 // Blocks lays out one design: its sheet, or the values asked for.
 func (e *Evaluation) Blocks(mark Mark) []Block {
 	if e.Result == nil {
@@ -156,7 +143,7 @@ func (e *Evaluation) Blocks(mark Mark) []Block {
 	}
 	var values Table
 	for _, v := range e.Values {
-		values.Rows = append(values.Rows, []Line{Say(v.Name, Plain), mark.of(v.Name, InFull(v.Value))})
+		values.Rows = append(values.Rows, []Line{Say(v.Name, Plain), mark.of(v.Name, v.Value.InFull())})
 	}
 	broken := slices.DeleteFunc(slices.Clone(e.Problems), func(p runtime.Problem) bool { return p.Severity != runtime.SeverityBroken })
 	if len(broken) > 0 {
