@@ -24,6 +24,8 @@ type commands struct {
 
 	Check checkCommand `cmd:"" help:"Find the mistakes in rulesets and designs."`
 
+	Import importCommand `cmd:"" help:"Convert MegaMek .blk files to .veh designs."`
+
 	Test testCommand `cmd:"" help:"Run the worked examples of rulesets."`
 }
 

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"rules/cmd/internal/blk"
 	"rules/cmd/internal/report"
 	"rules/runtime"
 )
@@ -69,6 +70,10 @@ func designFiles(paths []string) ([]string, error) { return filesUnder(paths, is
 func readDesign(library *runtime.Library, file string, with []string) (*runtime.Design, error) {
 	if hasExt(file, ".rules", ".csv") {
 		return nil, fmt.Errorf("%s is not a design; a design's name ends in .veh", file)
+	}
+	if hasExt(file, ".blk") {
+		imported, err := blk.Open(library, file, with...)
+		return imported.Design, err
 	}
 	return library.Open(file, with...)
 }
