@@ -17,12 +17,13 @@ type line struct {
 
 // block is a tag and the values between it and its closing tag.
 type block struct {
-	tag    line
-	values []line
+	tag      line
+	values   []line
+	unopened bool // only its closing tag was found, which matters if the block is read
 }
 
-func (b block) sameValues(other block) bool {
-	return slices.EqualFunc(b.values, other.values, func(x, y line) bool { return x.text == y.text })
+func (b block) differs(other block) bool {
+	return !slices.EqualFunc(b.values, other.values, func(x, y line) bool { return x.text == y.text })
 }
 
 // file holds the blocks of a .blk file, and gathers what is wrong with those that are read.
@@ -41,13 +42,14 @@ func split(name, text string) *file {
 	var open *block
 	for i, raw := range f.lines {
 		l := line{strings.TrimSpace(raw), i + 1}
+		tag, closing := tagOf(l.text)
 		switch {
-		case l.text == "" || l.text[0] == '#':
+		case l.text == "" || l.text[0] == '#' || open == nil && tag == "":
+		case open == nil && closing:
+			f.add(block{tag: line{tag, l.number}, unopened: true})
 		case open == nil:
-			if tag, ok := opens(l.text); ok {
-				open = &block{tag: line{tag, l.number}}
-			}
-		case closes(l.text, open.tag.text):
+			open = &block{tag: line{tag, l.number}}
+		case closing && strings.EqualFold(tag, open.tag.text):
 			f.add(*open)
 			open = nil
 		default:
@@ -60,15 +62,13 @@ func split(name, text string) *file {
 	return f
 }
 
-// opens and closes forgive a missing ">", which real files have.
-func opens(text string) (tag string, ok bool) {
-	tag, ok = strings.CutPrefix(strings.TrimSuffix(text, ">"), "<")
-	return tag, ok && !strings.HasPrefix(tag, "/") && !strings.ContainsAny(tag, "<>")
-}
-
-func closes(text, tag string) bool {
-	name, ok := strings.CutPrefix(strings.TrimSuffix(text, ">"), "</")
-	return ok && strings.EqualFold(name, tag)
+// tagOf gives the tag that a line opens or closes, or "". It forgives a missing ">", which real files have.
+func tagOf(text string) (tag string, closing bool) {
+	tag, ok := strings.CutPrefix(strings.TrimSuffix(text, ">"), "<")
+	if !ok || strings.ContainsAny(tag, "<>") {
+		return "", false
+	}
+	return strings.CutPrefix(tag, "/")
 }
 
 func (f *file) add(b block) {
@@ -87,11 +87,11 @@ func (f *file) values(tag string) []line {
 	if len(blocks) == 0 {
 		return nil
 	}
-	for _, repeat := range blocks[1:] {
-		if !repeat.sameValues(blocks[0]) {
-			f.report(runtime.SeverityWarning, repeat.tag, fmt.Sprintf("this <%s> differs from the one on line %d, which is the one used", tag, blocks[0].tag.number))
-			break
-		}
+	if i := slices.IndexFunc(blocks, func(b block) bool { return b.unopened }); i >= 0 {
+		f.fail(blocks[i].tag, "</%s> closes a block that was never opened", blocks[i].tag.text)
+	} else if i := slices.IndexFunc(blocks, blocks[0].differs); i >= 0 {
+		f.report(runtime.SeverityWarning, blocks[i].tag,
+			fmt.Sprintf("this <%s> differs from the one on line %d, which is the one used", blocks[i].tag.text, blocks[0].tag.number))
 	}
 	return blocks[0].values
 }
