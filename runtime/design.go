@@ -15,6 +15,8 @@ const MaxParts = 10_000
 type Design struct {
 	Name string
 	File string // as shown to the user; empty if it was made in code
+	// Warnings are doubts about how the design was read. They come first among its result's problems.
+	Warnings []Problem
 
 	rules   *Ruleset
 	top     *eval.Held // its rulings, and the part

@@ -143,7 +143,7 @@ func (x expectation) failure(r *Result) string {
 	value := s.Formula(x.formula, r.evaluation.Root())
 	s.Close()
 	if cause := failureOf(value); cause != nil {
-		return errorOf(cause).Error()
+		return "it cannot be worked out: " + errorOf(cause).Error()
 	}
 	n, isNumber := value.(*num.Num)
 	switch {

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -104,14 +105,18 @@ func (r *Result) Problems() []Problem {
 	if r.judged {
 		return r.problems
 	}
-	r.judged = true
+	r.judged, r.problems = true, slices.Clone(r.design.Warnings)
 	s := r.evaluation.Open()
 	defer s.Close()
+	outOfRange := ""
 	s.Judge(func(f eval.Finding) bool {
 		if f.Fault == eval.Failure {
 			r.fail(f.Frame, f.Cause)
-		} else {
-			r.problems = append(r.problems, r.problem(s, f))
+			return true
+		}
+		p := r.problem(s, f)
+		if r.problems = append(r.problems, p); p.Severity == SeverityBroken && (f.Fault == eval.OutOfRange || f.Fault == eval.Fractional) {
+			outOfRange = cmp.Or(outOfRange, p.Rule)
 		}
 		return true
 	})
@@ -123,6 +128,12 @@ func (r *Result) Problems() []Problem {
 		}
 	}
 	r.needSheet(s, r.evaluation.Root())
+	// Rules need not work for an input outside its range, so a failure then is the design's fault and not theirs.
+	for i, p := range r.problems {
+		if p.Severity == SeverityError && outOfRange != "" {
+			r.problems[i].Severity, r.problems[i].Rule = SeverityBroken, outOfRange
+		}
+	}
 	return r.problems
 }
 

@@ -168,6 +168,8 @@ func (c *checker) checkShape(item *layer.Item, head *syntax.Value) {
 		c.log.Errorf(item.NamePlace(), "a function has either a type and formula, or braces")
 	case !item.Braces && head.Formula == nil && head.Type != nil:
 		c.log.Errorf(item.NamePlace(), "`%s` has no formula", name).Hintf("if a design chooses it, write `input %s: …`", name)
+	case item.Name.Key == "use" && head.Formula == nil:
+		c.log.Errorf(item.NamePlace(), "`use` belongs in a design").Hintf("a ruleset names those below it with `extends`")
 	case !item.Braces && head.Formula == nil:
 		c.log.Errorf(item.NamePlace(), "`%s` has no formula", name).Hintf("write `%s = …`", name)
 	}

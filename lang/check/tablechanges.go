@@ -76,23 +76,8 @@ func (c *checker) removeRows(t *table, w layer.Written) {
 
 // selectRows returns the rows that an entry's keys cover, splitting any that they cover in part.
 func (c *checker) selectRows(t *table, e entry) (selected []*row) {
-	if name := syntax.Unquote(e.keys[0].Text()); len(t.Keys) == 0 && name != "*" {
-		if r := t.Find(name); r != nil {
-			return []*row{t.byRow[r]}
-		}
-		known := *t.Table
-		for _, r := range t.rows {
-			known.Rows = append(known.Rows, r.Row)
-		}
-		mistake := noRow(&known, name)
-		if mistake.Place = e.keys[0]; e.w.Verb == syntax.Amend && !strings.HasPrefix(mistake.Hint, "did you") {
-			mistake.Hintf("to add a row, write `extend table %s`", t.Name)
-		}
-		c.log.Add(mistake)
-		return nil
-	}
 	if len(t.Keys) == 0 {
-		return slices.Clone(t.rows)
+		return c.selectNamed(t, e)
 	}
 	for _, region := range c.boxes(t, e) {
 		if t.work += len(t.rows); t.work > maxTableWork {
@@ -103,6 +88,32 @@ func (c *checker) selectRows(t *table, e entry) (selected []*row) {
 		if selected = append(selected, inside...); inside == nil {
 			c.log.Errorf(e.keys[0], "no row of `%s` has these keys", t.Name).Hintf("to add a row, write `extend table %s`", t.Name)
 		}
+	}
+	return selected
+}
+
+func (c *checker) selectNamed(t *table, e entry) (selected []*row) {
+	if e.wildcards() > 0 {
+		return slices.Clone(t.rows)
+	}
+	names := splitList(e.keys[0].Text(), func(whole string) bool { return t.Find(whole) != nil })
+	if names == nil {
+		c.log.Errorf(e.keys[0], "this row needs a name").Hintf("write `*` for every row")
+	}
+	for _, name := range names {
+		if r := t.Find(syntax.Unquote(name)); r != nil {
+			selected = append(selected, t.byRow[r])
+			continue
+		}
+		known := *t.Table // its Rows are not set until it is built
+		for _, r := range t.rows {
+			known.Rows = append(known.Rows, r.Row)
+		}
+		mistake := noRow(&known, syntax.Unquote(name))
+		if mistake.Place = e.keys[0]; e.w.Verb == syntax.Amend && !strings.HasPrefix(mistake.Hint, "did you") {
+			mistake.Hintf("to add a row, write `extend table %s`", t.Name)
+		}
+		c.log.Add(mistake)
 	}
 	return selected
 }

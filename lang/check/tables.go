@@ -191,8 +191,11 @@ func (c *checker) addAliases(t *table, r *row, e entry) {
 
 // indexRows builds a keyed table's search tree, and reports what is wrong with its keys.
 func (c *checker) indexRows(t *table) {
-	boxes, scales := t.tightBoxes(), make([]keys.Scale, len(t.Keys))
+	boxes, scales, names := t.tightBoxes(), make([]keys.Scale, len(t.Keys)), make([]int, len(t.Keys))
 	for i, key := range t.Keys {
+		if names[i] = 2; key.Type.Kind == model.RowOf { // or else yes and no
+			names[i] = len(key.Type.Table.Rows)
+		}
 		if key.Type.Kind != model.Number {
 			continue
 		}
@@ -201,7 +204,7 @@ func (c *checker) indexRows(t *table) {
 			scales[i] = keys.Continuous
 		}
 	}
-	survey := keys.Build(boxes, scales)
+	survey := keys.Build(boxes, scales, names)
 	if t.Index = survey.Index; survey.TooLarge {
 		c.log.Errorf(t.Place, "the keys of `%s` cut each other into more than 2,000,000 cases, which is the limit", t.Name)
 		return

@@ -67,8 +67,9 @@ type Survey struct {
 const maxWork = 2_000_000
 
 // Build indexes boxes, whose bounds must have been tightened.
-func Build(boxes []Box, scales []Scale) *Survey {
-	b := builder{Survey: &Survey{Reached: make([]bool, len(boxes))}, boxes: boxes, scales: scales}
+// names says how many names each Named column has.
+func Build(boxes []Box, scales []Scale, names []int) *Survey {
+	b := builder{Survey: &Survey{Reached: make([]bool, len(boxes))}, boxes: boxes, scales: scales, names: names}
 	// Names come first, so that holes are sought among the rows for each name.
 	var order, all []int
 	for column := range scales {
@@ -78,7 +79,7 @@ func Build(boxes []Box, scales []Scale) *Survey {
 	for i := range boxes {
 		all = append(all, i)
 	}
-	b.Index = b.level(order, all)
+	b.Index = b.level(order, all, true)
 	return b.Survey
 }
 
@@ -86,12 +87,14 @@ type builder struct {
 	*Survey
 	boxes  []Box
 	scales []Scale
+	names  []int
 	work   int
 }
 
-func (b *builder) level(order, rows []int) *Index {
+// level indexes rows by the columns in order. Where a wildcard runs past all the names, the key is not listed.
+func (b *builder) level(order, rows []int, listed bool) *Index {
 	if len(order) == 0 {
-		return b.leaf(rows)
+		return b.leaf(rows, listed)
 	}
 	x := &Index{Column: order[0]}
 	for _, row := range rows {
@@ -118,9 +121,12 @@ func (b *builder) level(order, rows []int) *Index {
 			stretch = stretch.Wholes()
 		}
 		switch {
-		case covering[i] != nil && (scale != Named || !stretch.Empty()):
-			x.next[i] = b.level(order[1:], covering[i])
-		case scale != Named && !stretch.Empty():
+		case covering[i] != nil && scale != Named:
+			x.next[i] = b.level(order[1:], covering[i], listed)
+		case covering[i] != nil && !stretch.Empty():
+			named, _ := Box{stretch}.Split(Box{Between(num.Zero, num.Int(int64(b.names[x.Column]-1)))})
+			x.next[i] = b.level(order[1:], covering[i], listed && named != nil)
+		case listed && scale != Named && !stretch.Empty():
 			b.Holes = append(b.Holes, Hole{x.Column, stretch, covering[i+1][0]})
 		}
 	}
@@ -128,7 +134,7 @@ func (b *builder) level(order, rows []int) *Index {
 }
 
 // leaf picks the row that names a key wherever any other does.
-func (b *builder) leaf(rows []int) *Index {
+func (b *builder) leaf(rows []int, listed bool) *Index {
 	best := rows[0]
 	for _, row := range rows[1:] {
 		if b.beats(row, best) {
@@ -141,7 +147,7 @@ func (b *builder) leaf(rows []int) *Index {
 			b.Reached[row] = true
 		}
 	}
-	b.Reached[best] = true
+	b.Reached[best] = b.Reached[best] || listed
 	return &Index{Column: -1, Row: best}
 }
 

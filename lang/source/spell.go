@@ -38,7 +38,7 @@ func Nearest(word string, candidates []string) string {
 		return ""
 	}
 	// Scores are in half edits, so that a word's start ranks between one edit and two.
-	best, bestScore := "", 2*(size+1)/3+1
+	best, bestScore := "", (size+1)/3*2+1
 	for _, candidate := range candidates {
 		other := Fold(candidate)
 		score := bestScore + 1

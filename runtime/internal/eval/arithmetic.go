@@ -51,6 +51,9 @@ func costOf(z *num.Num) int {
 	if z.Small() {
 		return 0
 	}
+	if !z.Approximate() && z.Whole() {
+		return 2*z.Words() + 16
+	}
 	return (z.Words() + 4) * (z.Words()/4 + 16)
 }
 

@@ -1,9 +1,12 @@
 package eval
 
 import (
+	"math/big"
+
 	"github.com/expr-lang/expr/ast"
 
 	"rules/lang/model"
+	"rules/stdlib/num"
 )
 
 // randomFold lowers a sum or the like of a random list. It folds the independent
@@ -19,13 +22,38 @@ func (m *machine) randomFold(fold folder) ast.Node {
 			totals := certain(fold.start())
 			for _, source := range sources {
 				source(f, func(item []Outcome) bool {
-					totals = m.cross(totals, item, func(total, value any) any { return m.takeIn(fold, total, value) })
+					totals = m.cross(totals, m.weights(item), func(total, value any) any { return m.takeIn(fold, total, value) })
 					return !ended(totals)
 				})
 			}
-			return spread(m.cross(totals, certain(true), func(total, _ any) any { return m.finish(fold, total) }))
+			return spread(m.cross(totals, m.perWeight(totals), func(total, _ any) any { return m.finish(fold, total) }))
 		})
 	})
+}
+
+// weights scales chances to whole numbers, which a long fold adds without reducing a fraction each time.
+func (m *machine) weights(chances []Outcome) []Outcome {
+	scale := num.One
+	for _, o := range chances {
+		if scaled := m.number().Mul(o.Chance, scale); !scaled.Whole() {
+			scale = m.number().Mul(scale, m.number().SetRat(new(big.Rat).SetInt(scaled.Rat().Denom())))
+		}
+	}
+	weights := make([]Outcome, len(chances))
+	for i, o := range chances {
+		weight := m.number().Mul(o.Chance, scale)
+		weights[i], m.budget = Outcome{o.Value, weight.Round(weight, num.One, num.Down)}, m.budget-costOfItem-costOf(o.Chance)
+	}
+	return weights
+}
+
+// perWeight returns one outcome that, crossed with weights, turns them back into chances.
+func (m *machine) perWeight(weights []Outcome) []Outcome {
+	total := m.number().SetInt(0)
+	for _, o := range weights {
+		total.Add(total, o.Chance)
+	}
+	return []Outcome{{true, total.Div(num.One, total)}}
 }
 
 // itemSource yields the outcomes of each of a list's independent items.
