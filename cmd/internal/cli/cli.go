@@ -27,6 +27,8 @@ type commands struct {
 	Import importCommand `cmd:"" help:"Convert MegaMek .blk files to .veh designs."`
 
 	Test testCommand `cmd:"" help:"Run the worked examples of rulesets."`
+
+	Fmt fmtCommand `cmd:"" help:"Lay out rule files and designs, and align their tables."`
 }
 
 // The exit statuses.
