@@ -49,10 +49,10 @@ func corpusFolder(t testing.TB) string {
 }
 
 // evaluateFolder gives `rules eval` of a folder, by each file's path in it without the extension.
-func evaluateFolder(t testing.TB, folder string) map[string]evaluatedVehicle {
+func evaluateFolder(t testing.TB, folder string, flags ...string) map[string]evaluatedVehicle {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
-	if status := Main([]string{"eval", folder, "--format", "json"}, nil, &stdout, &stderr); status != illegal {
+	if status := Main(append([]string{"eval", folder, "--format", "json"}, flags...), nil, &stdout, &stderr); status != illegal {
 		t.Fatalf("exit status %d:\n%s", status, &stderr)
 	}
 	vehicles := map[string]evaluatedVehicle{}
