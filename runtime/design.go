@@ -47,18 +47,32 @@ func (d *Design) root() *eval.Held {
 	return d.top.Parts[0]
 }
 
+// Declaration returns the part designed, as the rules declare it.
+func (d *Design) Declaration() *model.Scope { return d.root().Scope }
+
 // Clone returns a design that can be changed without changing d.
-func (d *Design) Clone() *Design {
-	clone := *d
-	clone.waivers = slices.Clone(d.waivers)
-	clone.top = clone.copyHeld(d.top)
-	return &clone
+func (d *Design) Clone() *Design { return d.CloneInto(nil) }
+
+// CloneInto is Clone for many designs in turn: it reuses the memory of an earlier clone, which may be nil.
+func (d *Design) CloneInto(clone *Design) *Design {
+	if clone == nil {
+		clone = &Design{}
+	}
+	top, waivers := clone.top, clone.waivers
+	*clone = *d
+	clone.waivers = append(waivers[:0], d.waivers...)
+	clone.top = clone.copyHeld(d.top, top)
+	return clone
 }
 
-func (d *Design) copyHeld(h *eval.Held) *eval.Held {
-	clone := &eval.Held{Scope: h.Scope, Given: slices.Clone(h.Given), Count: h.Count}
-	for _, part := range h.Parts {
-		clone.Parts = append(clone.Parts, d.copyHeld(part))
+func (d *Design) copyHeld(h, clone *eval.Held) *eval.Held {
+	if clone == nil {
+		clone = &eval.Held{}
+	}
+	clone.Scope, clone.Given, clone.Count = h.Scope, append(clone.Given[:0], h.Given...), h.Count
+	clone.Parts = slices.Grow(clone.Parts[:0], len(h.Parts))[:len(h.Parts)]
+	for i, part := range h.Parts {
+		clone.Parts[i] = d.copyHeld(part, clone.Parts[i])
 	}
 	for i := range d.waivers {
 		if d.waivers[i].held == h {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"rules/lang/check"
@@ -37,6 +38,13 @@ type hop struct {
 
 // Declaration returns the input as the rules declare it, or nil for a count.
 func (in *Input) Declaration() *model.Def { return in.def }
+
+// Same reports whether two inputs are one, however their addresses are spelled.
+func (in *Input) Same(other *Input) bool {
+	return in.def == other.def && slices.EqualFunc(in.route, other.route, func(a, b hop) bool {
+		return a.scope == b.scope && a.place == b.place && model.Same(a.key, b.key)
+	})
+}
 
 var countType = model.Type{Kind: model.Number, Whole: true}
 

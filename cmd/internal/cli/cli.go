@@ -44,6 +44,7 @@ type app struct {
 	stdout, stderr io.Writer
 	status         int
 	told           map[string]bool // the mistakes already printed
+	untold         int             // rows whose mistakes were only counted
 }
 
 // exit carries the status with which kong asks to stop, as after --help.

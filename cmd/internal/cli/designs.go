@@ -108,26 +108,38 @@ func set(design *runtime.Design, setting string) error {
 
 // evaluate gives what `eval` reports of a design, which is nil or incomplete if err is not.
 func evaluate(file string, design *runtime.Design, err error, show []string, format report.Format) *report.Evaluation {
-	e := &report.Evaluation{File: file, Shown: show != nil, Problems: runtime.Problems(err)}
+	return evaluateInto(&report.Evaluation{}, file, design, err, show, format)
+}
+
+// evaluateInto is evaluate for many designs in turn: it reuses the memory of e.
+func evaluateInto(e *report.Evaluation, file string, design *runtime.Design, err error, show []string, format report.Format) *report.Evaluation {
+	result := e.Result
+	*e = report.Evaluation{File: file, Shown: show != nil, Values: e.Values[:0], Problems: e.Problems[:0]}
 	if design != nil {
 		e.Name = design.Name
 	}
 	if err != nil {
+		e.Problems = append(e.Problems, runtime.Problems(err)...)
 		for i := range e.Problems {
 			e.Problems[i].File = cmp.Or(e.Problems[i].File, file)
 		}
 		return e
 	}
-	e.Result = design.Evaluate()
-	e.Problems = slices.Concat(design.Ruleset().Warnings(), e.Result.Problems())
+	if result == nil {
+		result = &runtime.Result{}
+	}
+	e.Result = design.EvaluateInto(result)
+	e.Problems = append(append(e.Problems, design.Ruleset().Warnings()...), e.Result.Problems()...)
 	for _, formula := range show {
 		value, err := e.Result.Eval(formula)
 		e.Values, e.Problems = append(e.Values, runtime.Named{Name: formula, Value: value}), addNew(e.Problems, err, runtime.SeverityError)
 	}
 	if show == nil && (format == report.JSON || format == report.CSV) {
-		e.Values = e.Result.Values()
+		e.Values = e.Result.AppendValues(e.Values)
 		for _, v := range e.Values { // one that no rule or sheet needs cannot fail the design
-			e.Problems = addNew(e.Problems, v.Value.Err(), runtime.SeverityWarning)
+			if !v.Value.Exists() {
+				e.Problems = addNew(e.Problems, v.Value.Err(), runtime.SeverityWarning)
+			}
 		}
 	}
 	return e

@@ -9,6 +9,7 @@ type evalCommand struct {
 	Designs []string `arg:"" name:"design" help:"A .veh or .blk file, or a folder of them."`
 	designFlags
 	showFlag
+	eachFlag
 }
 
 func (evalCommand) Help() string {
@@ -18,10 +19,14 @@ Examples:
 
 	rules eval kestrel.veh
 	rules eval kestrel.veh --with ./my-table.rules --set masts=4
-	rules eval fleet/ --show cost --show "cost / tonnage" --format csv`
+	rules eval fleet/ --show cost --show "cost / tonnage" --format csv
+	rules eval kestrel.veh --each variants.csv`
 }
 
 func (c *evalCommand) Run(a *app) error {
+	if c.Each != "" {
+		return c.runEach(a)
+	}
 	fleet, err := c.evaluateAll(a.library())
 	if err != nil {
 		return err

@@ -57,6 +57,8 @@ func (l Line) String() string {
 type Document struct {
 	Title  string
 	Blocks []Block
+	// A long document is printed in pieces: each but the first Continues, and each but the last is Unfinished.
+	Continues, Unfinished bool
 }
 
 // Add appends blocks.
@@ -122,6 +124,9 @@ type Printer struct {
 // Print writes a document. As CSV, it writes only the tables.
 func (p Printer) Print(d Document) error {
 	var out strings.Builder
+	if d.Continues {
+		out.WriteByte('\n')
+	}
 	switch p.Format {
 	case Markdown:
 		writeMarkdown(&out, d.Blocks)

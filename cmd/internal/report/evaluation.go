@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rules/runtime"
+	"rules/stdlib/num"
 )
 
 // Evaluation is one design as `eval` reports it.
@@ -165,31 +166,55 @@ func (e *Evaluation) Figures() (lines []runtime.Line) {
 
 // Fleet lays out several designs as one table.
 func Fleet(fleet []*Evaluation, mark Mark) []Block {
-	table, figures, legal := Table{Header: []string{"Design"}, Right: []bool{false}}, make([][]runtime.Line, len(fleet)), 0
-	var rulesets []*runtime.Ruleset
-	for i, e := range fleet {
-		figures[i] = e.Figures()
-		for _, line := range figures[i] {
-			if !slices.Contains(table.Header[1:], line.Label) {
-				table.Header, table.Right = append(table.Header, line.Label), append(table.Right, line.Numeric)
-			}
-		}
-		if e.Result != nil && !slices.Contains(rulesets, e.Result.Design().Ruleset()) {
-			rulesets = append(rulesets, e.Result.Design().Ruleset())
-		}
+	var roster Roster
+	for _, e := range fleet {
+		roster.Add(e, mark)
 	}
-	for i, e := range fleet {
-		row := make([]Line, len(table.Header), len(table.Header)+1)
-		row[0] = Say(cmp.Or(e.Name, e.File), Plain)
-		for _, line := range figures[i] {
-			row[slices.Index(table.Header[1:], line.Label)+1] = mark.of(e.File+"\n"+line.Label, line.Text)
+	return append([]Block{roster.Take()}, roster.Summary()...)
+}
+
+// Roster is a table of designs that is filled one at a time, and keeps only their text.
+type Roster struct {
+	labels       []string
+	numeric      []bool
+	rows         [][]Line // the name, the figures known when it was added, and the status
+	count, legal int
+	rulesets     []*runtime.Ruleset
+}
+
+// Add gives a design a row.
+func (r *Roster) Add(e *Evaluation, mark Mark) {
+	row := append(make([]Line, 0, len(r.labels)+2), Say(cmp.Or(e.Name, e.File), Plain))[:len(r.labels)+1]
+	for _, line := range e.Figures() {
+		if !slices.Contains(r.labels, line.Label) {
+			r.labels, r.numeric, row = append(r.labels, line.Label), append(r.numeric, line.Numeric), append(row, nil)
 		}
-		if table.Rows = append(table.Rows, append(row, status(e.Problems))); Worst(e.Problems) == "" {
-			legal++
-		}
+		row[slices.Index(r.labels, line.Label)+1] = mark.of(e.File+"\n"+line.Label, line.Text)
 	}
-	table.Header = append(table.Header, "Status")
-	return append([]Block{table, Paragraph(Say(Count(len(fleet), "design")+", "+strconv.Itoa(legal)+" legal", Strong))}, RulesUsed(rulesets...)...)
+	if r.rows, r.count = append(r.rows, append(row, status(e.Problems))), r.count+1; Worst(e.Problems) == "" {
+		r.legal++
+	}
+	if e.Result != nil && !slices.Contains(r.rulesets, e.Result.Design().Ruleset()) {
+		r.rulesets = append(r.rulesets, e.Result.Design().Ruleset())
+	}
+}
+
+// Waiting returns how many rows have not been taken.
+func (r *Roster) Waiting() int { return len(r.rows) }
+
+// Take returns the rows added since it was last called.
+func (r *Roster) Take() Table {
+	table := Table{Header: slices.Concat([]string{"Design"}, r.labels, []string{"Status"}), Right: append([]bool{false}, r.numeric...)}
+	for _, row := range r.rows {
+		table.Rows = append(table.Rows, slices.Insert(row, len(row)-1, make([]Line, len(table.Header)-len(row))...))
+	}
+	r.rows = nil
+	return table
+}
+
+// Summary counts all the designs, and names their rules.
+func (r *Roster) Summary() []Block {
+	return append([]Block{Paragraph(Say(Count(r.count, "design")+", "+num.Group(strconv.Itoa(r.legal))+" legal", Strong))}, RulesUsed(r.rulesets...)...)
 }
 
 // status is the verdict with the rules that are broken.

@@ -118,17 +118,22 @@ func htmlLine(line Line) string {
 	return out.String()
 }
 
-func writeHTML(out *strings.Builder, d Document) {
-	fmt.Fprintf(out, `<!doctype html>
+const htmlHead = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>%s</title>
 <style>
 %s</style>
-`, htmlText(d.Title), styleSheet)
-	htmlBlocks(out, d.Blocks)
-	out.WriteString("</html>\n")
+`
+
+func writeHTML(out *strings.Builder, d Document) {
+	if !d.Continues {
+		fmt.Fprintf(out, htmlHead, htmlText(d.Title), styleSheet)
+	}
+	if htmlBlocks(out, d.Blocks); !d.Unfinished {
+		out.WriteString("</html>\n")
+	}
 }
 
 func htmlBlocks(out *strings.Builder, blocks []Block) {
