@@ -14,9 +14,8 @@ const ruleset = "battletech"
 
 // Import is a .blk file as a design.
 type Import struct {
-	Design   *runtime.Design
-	Warnings []runtime.Problem
-	text     *design
+	Design *runtime.Design
+	text   *design
 }
 
 // Veh gives the text of a .veh file for the same design, which uses these further layers.
@@ -53,7 +52,8 @@ func Parse(library *runtime.Library, file, text string, with ...string) (Import,
 	if err != nil {
 		return Import{}, withoutLines(err, empty.File)
 	}
-	return Import{design, r.problems, r.design}, nil
+	design.Warnings = r.problems
+	return Import{design, r.design}, nil
 }
 
 // reader carries one file from its blocks to its design.

@@ -105,7 +105,7 @@ func (c *importCommand) convert(library *runtime.Library, job conversion) (veh s
 			return "", nil, err
 		}
 	}
-	return imported.Veh(layers...), imported.Warnings, nil
+	return imported.Veh(layers...), imported.Design.Warnings, nil
 }
 
 // referenceFrom rewrites a ruleset given on the command line as a file in dir must name it.
