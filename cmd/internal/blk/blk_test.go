@@ -79,6 +79,18 @@ func TestForms(t *testing.T) {
 	}
 }
 
+func TestRepeatedBlocks(t *testing.T) {
+	for tonnage, warnings := range map[string]int{"80": 0, "75": 1} {
+		imported, err := edited(t, "<omni>", "<tonnage>\n"+tonnage+"\n</tonnage>\n<omni>")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := imported.Design.Warnings; len(got) != warnings || !strings.Contains(imported.Veh(), "tonnage = 80 t") {
+			t.Errorf("80.0, then %s: warnings %v, and:\n%s", tonnage, got, imported.Veh())
+		}
+	}
+}
+
 func TestMistakes(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{"Medium Laser", "Medium Lazer", "sample.blk:78: unknown item \"Medium Lazer\" (did you mean `Medium Laser`?"},

@@ -23,7 +23,7 @@ type block struct {
 }
 
 func (b block) differs(other block) bool {
-	return !slices.EqualFunc(b.values, other.values, func(x, y line) bool { return x.text == y.text })
+	return !slices.EqualFunc(b.values, other.values, func(x, y line) bool { return plain(x.text) == plain(y.text) })
 }
 
 // file holds the blocks of a .blk file, and gathers what is wrong with those that are read.
@@ -119,13 +119,21 @@ func (f *file) required(tag, standIn string) line {
 
 var decimal = regexp.MustCompile(`^-?(\d{1,9}(\.\d{0,20})?|\.\d{1,20})$`)
 
-// number checks a decimal number and gives it without idle zeros: 60 for 60.0, 0.5 for .5.
+// number checks a decimal number, and gives it plain.
 func (f *file) number(l line) string {
 	if !decimal.MatchString(l.text) {
 		f.fail(l, "%q is not a number such as 60 or 2.5", l.text)
 		return "0"
 	}
-	digits, negative := strings.CutPrefix(l.text, "-")
+	return plain(l.text)
+}
+
+// plain writes a number without idle zeros: 60 for 60.0, 0.5 for .5. It leaves other text alone.
+func plain(text string) string {
+	if !decimal.MatchString(text) {
+		return text
+	}
+	digits, negative := strings.CutPrefix(text, "-")
 	whole, fraction, _ := strings.Cut(digits, ".")
 	if whole = strings.TrimLeft(whole, "0"); whole == "" {
 		whole = "0"
