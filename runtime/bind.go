@@ -101,7 +101,7 @@ func (b *binder) report(at source.Place, mistake *source.Diagnostic) bool {
 
 func (b *binder) bind(held *eval.Held, block *model.Block, stmts []*syntax.Stmt) {
 	for _, stmt := range stmts {
-		if b.log.Full() {
+		if b.log.Full() || b.parts > MaxParts {
 			return
 		}
 		switch head := stmt.Head.(type) {

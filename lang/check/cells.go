@@ -172,6 +172,10 @@ func (c *checker) checkCell(col *column, x *cell) {
 	if x.value != nil || x.formula != nil {
 		return
 	}
+	if c.log.Full() {
+		x.value = model.None
+		return
+	}
 	text := x.Place.Text()
 	if col.Type.Is(model.Text) {
 		if x.value = text; x == col.fallback {

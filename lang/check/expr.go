@@ -14,6 +14,9 @@ const maxDepth = 50_000
 
 // expr checks a formula. want, which may be nil, only tells bare words which table they are rows of.
 func (c *checker) expr(in env, node syntax.Expr, want *model.Type) *model.Expr {
+	if c.log.Full() {
+		return nothing()
+	}
 	if c.depth++; c.depth > maxDepth {
 		c.depth--
 		return c.fail(in, node, "values build on each other more than 50,000 steps deep here, which is the limit")

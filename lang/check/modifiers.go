@@ -26,7 +26,7 @@ func (c *checker) aimModifiers() (modifiers []aimed) {
 	for _, b := range c.blocks {
 		for _, item := range b.items {
 			head, isModifier := item.Head.(*syntax.Modifier)
-			if !isModifier || !c.wellFormed(item, head) {
+			if !isModifier || c.log.Full() || !c.wellFormed(item, head) {
 				continue
 			}
 			target, route := c.target(envOf(item.Written, b.Block), head.Target)

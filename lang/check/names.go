@@ -183,9 +183,6 @@ func (c *checker) visibleNames(in env) (names []string) {
 
 func (c *checker) unknownName(in env, name *syntax.Name, want *model.Type) {
 	mistake := c.log.Errorf(in.at(name), "there is nothing called `%s` here", name.Text)
-	if c.log.Full() {
-		return
-	}
 	candidates := c.visibleNames(in)
 	if wantsRow(want) {
 		mistake.Message = "`" + name.Text + "` is not a row of `" + want.Table.Name + "`, nor a value"

@@ -76,6 +76,9 @@ func (c *checker) removeRows(t *table, w layer.Written) {
 
 // selectRows returns the rows that an entry's keys cover, splitting any that they cover in part.
 func (c *checker) selectRows(t *table, e entry) (selected []*row) {
+	if c.log.Full() {
+		return nil
+	}
 	if len(t.Keys) == 0 {
 		return c.selectNamed(t, e)
 	}

@@ -140,6 +140,9 @@ func (c *checker) entries(t *table, w layer.Written, grid *syntax.Grid) (entries
 }
 
 func (c *checker) addRows(t *table, e entry) {
+	if c.log.Full() {
+		return
+	}
 	add := func(name string, box keys.Box) *row {
 		r := &row{&model.Row{Origin: model.Origin{Place: e.keys[0], Layer: e.w.Layer}, Table: t.Table, Name: name}, box, e.cells, e.w.Verb == syntax.Extend}
 		t.rows, t.byRow[r.Row] = append(t.rows, r), r

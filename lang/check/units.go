@@ -77,10 +77,12 @@ func (c *checker) defineUnit(item *layer.Item) {
 	def := unit.Base(item.Name.Text)
 	if c.depth++; head.Size != nil {
 		in := envOf(item.Written, nil)
-		if size, u := c.unitSize(in, head.Size); size != nil && size.Sign() > 0 && !size.TooLarge() {
-			def = unit.Derived(item.Name.Text, size, u)
-		} else if size != nil {
-			c.log.Errorf(in.at(head.Size), "a unit's size must be above zero, and within the limit on digits")
+		if size, u := c.unitSize(in, head.Size); size != nil {
+			if derived, ok := unit.Derived(item.Name.Text, size, u); ok {
+				def = derived
+			} else {
+				c.log.Errorf(in.at(head.Size), "a unit's size must be above zero; the limits are 100 digits, and a power of 12")
+			}
 		}
 	}
 	c.depth--

@@ -94,11 +94,12 @@ func (f *Finder) Layers(refs []Ref, examples syntax.Examples, log *source.Log) [
 
 type loader struct {
 	*Finder
-	examples syntax.Examples
-	log      *source.Log
-	home     string // the design's folder
-	size     int
-	failed   bool
+	examples   syntax.Examples
+	log        *source.Log
+	home       string // the design's folder
+	size       int
+	statements int
+	failed     bool
 
 	layers         []*Layer
 	byName, byPath map[string]*Layer
@@ -200,6 +201,10 @@ func (l *loader) parse(layer *Layer, names []string, ref Ref) {
 			continue
 		}
 		parsed := syntax.ParseRules(file, l.examples, l.log)
+		if l.statements += parsed.Count; l.statements >= syntax.MaxStatements {
+			l.fail(ref.At, "these rules come to 100,000 statements, which is the limit")
+			return
+		}
 		layer.Files = append(layer.Files, parsed)
 		for _, stmt := range parsed.Stmts {
 			below, _ := stmt.Head.(*syntax.Extends)

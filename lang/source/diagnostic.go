@@ -81,8 +81,8 @@ func (l *Log) Add(d *Diagnostic) *Diagnostic {
 // Errors returns how many errors were recorded.
 func (l *Log) Errors() int { return l.errors }
 
-// Full reports whether further diagnostics would go unreported, so that a search for hints can stop.
-func (l *Log) Full() bool { return l.errors > 2*MaxDiagnostics }
+// Full reports whether further diagnostics would go unreported, so that the work can stop.
+func (l *Log) Full() bool { return l.errors > MaxDiagnostics+MaxDiagnostics/2 }
 
 // Sorted returns the diagnostics in source order, once each, up to the limit.
 func (l *Log) Sorted() []*Diagnostic {

@@ -34,7 +34,7 @@ func Fold(name string) string {
 func Nearest(word string, candidates []string) string {
 	folded := Fold(word)
 	size := utf8.RuneCountInString(folded)
-	if size > 80 {
+	if size > 80 || len(candidates) > 10_000 { // a hint is not worth a wait
 		return ""
 	}
 	// Scores are in half edits, so that a word's start ranks between one edit and two.

@@ -6,6 +6,7 @@ import "rules/lang/source"
 type File struct {
 	Source *source.File
 	Stmts  []*Stmt
+	Count  int // of statements at every depth
 }
 
 // Verb says how a statement treats the layers below.

@@ -10,8 +10,9 @@ import (
 
 // Limits on what is parsed, so that no file can exhaust the stack.
 const (
-	MaxNesting = 100    // brackets in a formula, or blocks in a file
-	MaxTokens  = 20_000 // in one statement
+	MaxNesting    = 100     // brackets in a formula, or blocks in a file
+	MaxTokens     = 20_000  // in one statement
+	MaxStatements = 100_000 // in a design, or in all the layers loaded together
 )
 
 // ParseFormula parses the text at a place as one formula.

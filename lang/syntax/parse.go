@@ -21,13 +21,15 @@ const (
 // but for a value or input, which stays as a Broken so that its readers are not blamed too.
 func ParseRules(file *source.File, examples Examples, log *source.Log) *File {
 	p := parser{file: file, tokens: Scan(file.Text), log: log, examples: examples}
-	return &File{file, p.statements(ruleBraces, 0)}
+	stmts := p.statements(ruleBraces, 0)
+	return &File{file, stmts, p.count}
 }
 
 // ParseDesign parses a design file.
 func ParseDesign(file *source.File, log *source.Log) *File {
 	p := parser{file: file, tokens: Scan(file.Text), log: log}
-	return &File{file, p.statements(designBraces, 0)}
+	stmts := p.statements(designBraces, 0)
+	return &File{file, stmts, p.count}
 }
 
 // Broken is the head of a statement that could not be parsed, but seems to declare Name.
@@ -38,6 +40,8 @@ type parser struct {
 	tokens   []Token // what is left
 	log      *source.Log
 	examples Examples
+	count    int  // of statements
+	ended    bool // early, so that open braces are no further mistake
 
 	verb Verb    // of the statement being cut
 	head []Token // a buffer for its tokens
@@ -84,7 +88,10 @@ func (p *parser) statements(kind braces, depth int) (stmts []*Stmt) {
 		case len(p.tokens) == 0, p.at('}') && depth > 0:
 			return stmts
 		case p.log.Full():
-			p.tokens = nil
+			p.tokens, p.ended = nil, true
+		case p.count >= MaxStatements:
+			p.log.Errorf(p.take(), "there are more than 100,000 statements here, which is the limit")
+			p.tokens, p.ended = nil, true
 		case p.at('}'):
 			p.log.Errorf(p.take(), "this `}` closes nothing")
 		case p.at(',') && depth > 0:
@@ -104,6 +111,7 @@ func (p *parser) statements(kind braces, depth int) (stmts []*Stmt) {
 func (p *parser) statement(kind braces, depth int) *Stmt {
 	stmt := &Stmt{Place: p.file.At(p.tokens[0].Span())}
 	g, head := p.cutHead(kind, depth)
+	p.count++
 	stmt.Verb, stmt.End = p.verb, int(head[len(head)-1].End)
 	mistake := source.Errorf(p.file.At(head[0].Span()), "%s", tooLong)
 	if len(head) <= MaxTokens {
@@ -208,8 +216,8 @@ func (p *parser) body(stmt *Stmt, kind braces, depth int) {
 	}
 	if stmt.End = len(p.file.Text); p.at('}') {
 		stmt.End = p.take().End
-	} else if !p.log.Full() {
-		p.log.Errorf(open, "this `{` is never closed")
+	} else {
+		p.neverClosed(open)
 	}
 }
 
@@ -226,6 +234,13 @@ func (p *parser) skipBraces() int {
 			return end
 		}
 	}
-	p.log.Errorf(open, "this `{` is never closed")
+	p.neverClosed(open)
 	return len(p.file.Text)
+}
+
+func (p *parser) neverClosed(open source.Place) {
+	if !p.ended {
+		p.log.Errorf(open, "this `{` is never closed")
+	}
+	p.ended = true
 }

@@ -28,9 +28,15 @@ func Base(name string) *Def {
 	return d
 }
 
-// Derived declares a unit of size times u.
-func Derived(name string, size *num.Num, u Unit) *Def {
-	return &Def{Name: name, size: new(num.Num).Mul(size, u.size()), bases: u.bases()}
+// Derived declares a unit of size times u, if that is above zero and within the limits.
+func Derived(name string, size *num.Num, u Unit) (*Def, bool) {
+	const maxBits = 333 // 100 digits
+	d := &Def{Name: name, size: new(num.Num).Mul(size, u.size()), bases: u.bases()}
+	ok := size.Sign() > 0 && d.size.Rat().Num().BitLen() <= maxBits && d.size.Rat().Denom().BitLen() <= maxBits && len(d.bases) <= MaxPower
+	for _, power := range d.bases {
+		ok = ok && max(power, -power) <= MaxPower
+	}
+	return d, ok
 }
 
 // Term is a unit raised to a power.
