@@ -104,7 +104,7 @@ func Problems(err error) []Problem {
 	if err == nil {
 		return nil
 	}
-	return []Problem{{Severity: SeverityError, Message: err.Error()}}
+	return []Problem{problemOf(err)}
 }
 
 func problemOf(err error) Problem {

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"rules/lang/load"
 	"rules/lang/model"
+	"rules/lang/source"
 	"rules/lang/syntax"
 	"rules/stdlib/num"
 )
@@ -15,16 +17,22 @@ type cell struct {
 	below     *cell
 	value     any
 	formula   *model.Formula
-	wildcards int // in the keys of the amendment that wrote it
+	wildcards int32 // in the keys of the amendment that wrote it
 	amends    bool
 	mark      syntax.DecimalMark
 }
 
-func (x *cell) empty() bool { return x == nil || x.Place.Start == x.Place.End }
+// newCell returns nil for an empty cell.
+func newCell(at source.Place, in *load.Layer, mark syntax.DecimalMark) *cell {
+	if at.Start == at.End {
+		return nil
+	}
+	return &cell{WrittenCell: model.WrittenCell{Origin: model.Origin{Place: at, Layer: in}}, mark: mark}
+}
 
 // cellOf returns a row's cell or, where that is empty, the column's default, which may be nil.
 func (col *column) cellOf(r *row) *cell {
-	if col.Index < len(r.cells) && !r.cells[col.Index].empty() {
+	if col.Index < len(r.cells) && r.cells[col.Index] != nil {
 		return r.cells[col.Index]
 	}
 	return col.fallback
@@ -250,11 +258,7 @@ func (c *checker) emptyCell(col *column, r *row) any {
 	case col.Type.Kind == model.Text:
 		return ""
 	}
-	at := r.Place
-	if col.Index < len(r.cells) && r.cells[col.Index] != nil {
-		at = r.cells[col.Index].Place
-	}
-	c.log.Errorf(at, "the row `%s` has no `%s`", r.Name, col.Name).Hintf("fill it in, write `none`, or give the column a default: `%s = 0`", col.Name)
+	c.log.Errorf(r.Place, "the row `%s` has no `%s`", r.Name, col.Name).Hintf("fill it in, write `none`, or give the column a default: `%s = 0`", col.Name)
 	return model.None
 }
 

@@ -147,9 +147,7 @@ func (c *checker) addColumn(t *table, h heading, mark syntax.DecimalMark) *colum
 		col.settle(c.typeNamed(h.in, h.Type))
 	}
 	if h.Default != nil {
-		at := h.in.at(h.Default)
-		col.fallback = &cell{mark: mark}
-		col.fallback.Place, col.fallback.Layer = at, h.in.layer
+		col.fallback = newCell(h.in.at(h.Default), h.in.layer, mark)
 	}
 	t.Columns, t.columns, c.columns[col.Column] = append(t.Columns, col.Column), append(t.columns, col), col
 	return col

@@ -26,7 +26,11 @@ type reader struct {
 	mark  syntax.DecimalMark
 }
 
-var nowhere source.Place
+var (
+	nowhere   source.Place
+	unitSigns = strings.NewReplacer("/", " per ", "²", "^2", "³", "^3")
+	diceSigns = strings.NewReplacer("−", "+-", "–", "+-", "-", "+-", "×", "*", "x", "*")
+)
 
 // literal reads text as a value of type t. If it cannot, formula says whether the text might be one.
 func (r reader) literal(text string, t model.Type) (value any, mistake *source.Diagnostic, formula bool) {
@@ -106,7 +110,7 @@ func (r reader) unitOf(text string, expected unit.Unit) (u unit.Unit, ok bool) {
 		return expected, true
 	}
 	sign := 1
-	for word := range strings.FieldsSeq(strings.NewReplacer("/", " per ", "²", "^2", "³", "^3").Replace(text)) {
+	for word := range strings.FieldsSeq(unitSigns.Replace(text)) {
 		if strings.EqualFold(word, "per") {
 			sign = -1
 			continue
@@ -164,7 +168,7 @@ func splitList(text string, isName func(string) bool) (pieces []string) {
 
 // readDice reads dice as they are printed, such as 2d6*4 - 1, or returns nil.
 func readDice(text string) *dice.Dice {
-	text = strings.NewReplacer("−", "+-", "–", "+-", "-", "+-", "×", "*", "x", "*").Replace(strings.ToLower(text))
+	text = diceSigns.Replace(strings.ToLower(text))
 	total := dice.Constant(num.Zero)
 	for term := range strings.SplitSeq(strings.TrimPrefix(text, "+"), "+") {
 		term, negative := strings.CutPrefix(term, "-")

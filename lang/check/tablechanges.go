@@ -35,7 +35,7 @@ func (c *checker) applyChanges(t *table, changes []layer.Written) {
 			}
 		}
 	}
-	slices.SortStableFunc(amendments, func(a, b entry) int { return b.wildcards() - a.wildcards() })
+	slices.SortStableFunc(amendments, func(a, b entry) int { return int(b.wildcards() - a.wildcards()) })
 	for _, e := range amendments {
 		for _, r := range c.selectRows(t, e) {
 			c.amendRow(t, r, e)
@@ -43,7 +43,7 @@ func (c *checker) applyChanges(t *table, changes []layer.Written) {
 	}
 }
 
-func (e entry) wildcards() (count int) {
+func (e entry) wildcards() (count int32) {
 	for _, at := range e.keys {
 		if at.Text() == "*" {
 			count++
@@ -162,11 +162,11 @@ func (c *checker) amendRow(t *table, r *row, e entry) {
 	cells := make([]*cell, len(t.columns)) // the pieces of a split row share the old ones
 	copy(cells, r.cells)
 	for i, written := range e.cells {
-		if written.empty() {
+		if written == nil {
 			continue
 		}
 		amended := &cell{WrittenCell: written.WrittenCell, mark: written.mark, below: cells[i], amends: true, wildcards: e.wildcards()}
-		if amended.below.empty() {
+		if amended.below == nil {
 			amended.below = t.columns[i].fallback
 		}
 		switch old := amended.below; {

@@ -111,15 +111,14 @@ func (c *checker) entries(t *table, w layer.Written, grid *syntax.Grid) (entries
 	if !ok {
 		return nil
 	}
-	keyCount, slab := max(len(t.Keys), 1), make([]cell, len(grid.Rows)*len(columns))
+	keyCount := max(len(t.Keys), 1)
 	blank := func() entry {
 		return entry{w, grid.Mark, make([]source.Place, keyCount), make([]*cell, len(t.columns))}
 	}
 	for _, places := range grid.Rows {
 		e := blank()
 		for i, at := range places {
-			written := &slab[0]
-			slab, written.Place, written.Layer, written.mark = slab[1:], at, w.Layer, grid.Mark
+			written := newCell(at, w.Layer, grid.Mark)
 			switch {
 			case columns[i] == nil: // under a key along a grid's header
 				across := blank()

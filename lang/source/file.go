@@ -27,13 +27,11 @@ type File struct {
 	lines []int
 }
 
-var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // Decode turns the bytes of a file into text: UTF-8, or what its byte order mark says.
 // A byte that is not valid becomes U+FFFD.
 func Decode(data []byte) string {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // these decoders never fail
-	return lineEndings.Replace(string(text))
+	return strings.ReplaceAll(strings.ReplaceAll(string(text), "\r\n", "\n"), "\r", "\n")
 }
 
 // Span is a range of bytes in a file's Text, End excluded.

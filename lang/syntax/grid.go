@@ -126,10 +126,7 @@ func ParseCSV(file *source.File, log *source.Log) *Grid {
 
 	grid := &Grid{}
 	for _, row := range rows {
-		var cells []source.Place
-		if len(rows[0]) > len(row) && len(row) <= slices.IndexFunc(rows[0], filled) {
-			continue
-		}
+		cells := make([]source.Place, 0, len(row))
 		for i, cell := range row {
 			switch {
 			case i < len(rows[0]) && filled(rows[0][i]):
