@@ -69,10 +69,10 @@ func meaning(name string, data []byte) string {
 		case source.Span:
 			return
 		case syntax.Raw:
-			fmt.Fprintf(out, "%q", file.At(node.Span).Text())
+			fmt.Fprintf(out, "%q", unindented(file.At(node.Span)))
 		case []source.Span:
 			for _, item := range node {
-				fmt.Fprintf(out, "%q", file.At(item).Text())
+				fmt.Fprintf(out, "%q", unindented(file.At(item)))
 			}
 		case []source.Place:
 			for _, cell := range node {
@@ -105,6 +105,14 @@ func meaning(name string, data []byte) string {
 	}
 	describe(reflect.ValueOf(parse(file, &source.Log{}).Stmts))
 	return out.String()
+}
+
+// unindented returns a value that stands alone, without its spaces if it runs over several lines.
+func unindented(at source.Place) string {
+	if strings.Contains(at.Text(), "\n") {
+		return strings.Join(strings.FieldsFunc(at.Text(), isBlank), "")
+	}
+	return at.Text()
 }
 
 func isBlank(r rune) bool { return syntax.Trim(string(r)) == "" }

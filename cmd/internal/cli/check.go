@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"rules/cmd/internal/report"
+	"rules/lang/lint"
 	"rules/lang/source"
 	"rules/lang/syntax"
 	"rules/runtime"
@@ -19,7 +20,10 @@ type checkCommand struct {
 }
 
 func (checkCommand) Help() string {
-	return `Examples:
+	return `It also warns of an input, value, table or row that nothing uses, and of a roll that can land outside its table.
+Warnings do not change the exit status.
+
+Examples:
 
 	rules check ./my-table.rules
 	rules check rulesets/ fleet/`
@@ -64,6 +68,9 @@ func (c *checkCommand) check(library *runtime.Library, target string) []runtime.
 	problems := slices.Clone(rules.Warnings())
 	for _, example := range rules.Examples(own) {
 		problems = append(problems, example.Errors...)
+	}
+	if c.With == nil { // a layer above may leave unused what the ruleset itself needs
+		problems = append(problems, problemsIn(lint.Layer(rules.Model(), rules.Model().Layers[own]))...)
 	}
 	return problems
 }

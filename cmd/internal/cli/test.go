@@ -3,7 +3,9 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"rules/cmd/internal/report"
 	"rules/runtime"
@@ -12,6 +14,7 @@ import (
 type testCommand struct {
 	Rulesets []string `arg:"" name:"ruleset" optional:"" help:"A ruleset's name or path, or a folder that holds any. If none, those under the working folder, or else the built-in ones."`
 	With     []string `sep:"none" placeholder:"RULESET" help:"One more layer on top, to see which examples it moves. Repeats."`
+	Coverage bool     `help:"Also list each option that no example turns on, each check that none breaks, and each branch of an if or when that none takes."`
 	formatFlag
 }
 
@@ -19,14 +22,37 @@ func (testCommand) Help() string {
 	return `Examples:
 
 	rules test silhouette-perks
-	rules test ./my-system
+	rules test ./my-system --coverage
 	rules test battletech --with ./house.rules`
+}
+
+// trial is how the examples of one ruleset went.
+type trial struct {
+	ruleset  string
+	outcomes []outcome
+	goals    []runtime.Goal
 }
 
 // outcome is how one example went.
 type outcome struct {
 	*runtime.Example
 	failures []runtime.Problem
+	moves    []move // if it fails only because of --with
+}
+
+// tally counts the examples that passed, that --with moved, and that failed anyway.
+func tally(outcomes []outcome) (passed, moved, failed int) {
+	for _, o := range outcomes {
+		switch {
+		case o.moves != nil:
+			moved++
+		case o.failures != nil:
+			failed++
+		default:
+			passed++
+		}
+	}
+	return passed, moved, failed
 }
 
 func (c *testCommand) Run(a *app) error {
@@ -35,44 +61,30 @@ func (c *testCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	summary := report.Table{Header: []string{"Ruleset", "Passed", "Failed"}, Right: []bool{false, true, true}}
-	var blocks []report.Block
-	var lines []byte
-	passed, failed := 0, 0
+	var trials []trial
+	var outcomes []outcome
 	for _, target := range targets {
-		rules, own, err := loadTarget(library, target, c.With)
-		if err != nil {
-			a.tell(runtime.Problems(err))
-			continue
+		if t, loaded := c.try(a, library, target); loaded {
+			trials, outcomes = append(trials, t), append(outcomes, t.outcomes...)
 		}
-		a.tell(rules.Warnings())
-		outcomes, failures := inParallel(rules.Examples(own), func(e *runtime.Example) outcome { return outcome{e, e.Run()} }), 0
-		for _, o := range outcomes {
-			lines = o.appendJSON(lines, rules.Layers()[own].Origin)
-			if a.tell(o.Errors); o.failures != nil {
-				failures, a.status = failures+1, max(a.status, illegal)
-				blocks = append(blocks, o.blocks()...)
-			}
-		}
-		passed, failed = passed+len(outcomes)-failures, failed+failures
-		summary.Rows = append(summary.Rows, []report.Line{
-			report.Say(rules.Layers()[own].Origin, report.Plain), report.Say(strconv.Itoa(len(outcomes)-failures), report.Plain), report.Say(strconv.Itoa(failures), report.Plain),
-		})
+	}
+	if passed, _, _ := tally(outcomes); passed < len(outcomes) {
+		a.status = max(a.status, illegal)
 	}
 	switch {
-	case passed+failed == 0 && a.status == mistaken:
+	case len(outcomes) == 0 && a.status == mistaken:
 		return nil
-	case passed+failed == 0:
+	case len(outcomes) == 0:
 		return errors.New("there is no example to run; write one as `example PART \"Name\" { … }`")
 	case c.Format == report.JSON:
+		var lines []byte
+		for _, t := range trials {
+			lines = t.appendJSON(lines)
+		}
 		_, err = a.stdout.Write(lines)
 		return err
 	}
-	tone := report.Good
-	if failed > 0 {
-		tone = report.Bad
-	}
-	return a.print(c.Format, "Examples", append(blocks, summary, report.Paragraph(report.Say(fmt.Sprintf("%d passed, %d failed", passed, failed), tone)))...)
+	return a.print(c.Format, "Examples", c.blocks(trials, outcomes)...)
 }
 
 func (c *testCommand) targets(library *runtime.Library) ([]string, error) {
@@ -86,6 +98,108 @@ func (c *testCommand) targets(library *runtime.Library) ([]string, error) {
 	return library.Names(), nil
 }
 
+func (c *testCommand) try(a *app, library *runtime.Library, target string) (t trial, loaded bool) {
+	rules, own, err := loadTarget(library, target, c.With)
+	if err != nil {
+		a.tell(runtime.Problems(err))
+		return t, false
+	}
+	a.tell(rules.Warnings())
+	t.ruleset = rules.Layers()[own].Origin
+	t.outcomes = inParallel(rules.Examples(own), func(e *runtime.Example) outcome { return outcome{Example: e, failures: e.Run()} })
+	if c.With != nil {
+		explainMoves(library, target, t.outcomes)
+	}
+	for _, o := range t.outcomes {
+		if o.moves == nil {
+			a.tell(o.Errors)
+		}
+	}
+	if c.Coverage {
+		t.goals = rules.Coverage(own)
+	}
+	return t, true
+}
+
+func (c *testCommand) blocks(trials []trial, outcomes []outcome) (blocks []report.Block) {
+	for _, o := range outcomes {
+		if o.failures != nil && o.moves == nil {
+			blocks = append(blocks, o.blocks()...)
+		}
+	}
+	for _, table := range []report.Table{movesTable(outcomes), unreachedTable(trials)} {
+		if table.Rows != nil {
+			blocks = append(blocks, table)
+		}
+	}
+	passed, moved, failed := tally(outcomes)
+	verdict, tone := fmt.Sprintf("%d passed, %d failed", passed, failed), report.Good
+	if c.With != nil {
+		verdict += fmt.Sprintf(", %d moved by %s", moved, strings.Join(c.With, " and "))
+	}
+	if passed < len(outcomes) {
+		tone = report.Bad
+	}
+	return append(blocks, c.summary(trials), report.Paragraph(report.Say(verdict, tone)))
+}
+
+func (c *testCommand) summary(trials []trial) report.Table {
+	table := report.Table{Header: []string{"Ruleset", "Passed", "Failed"}, Right: []bool{false, true, true, true, true, true, true}}
+	if c.With != nil {
+		table.Header = append(table.Header, "Moved")
+	}
+	if c.Coverage {
+		table.Header = append(table.Header, "Options", "Checks", "Branches")
+	}
+	for _, t := range trials {
+		passed, moved, failed := tally(t.outcomes)
+		cells := []string{t.ruleset, strconv.Itoa(passed), strconv.Itoa(failed)}
+		if c.With != nil {
+			cells = append(cells, strconv.Itoa(moved))
+		}
+		if c.Coverage {
+			cells = append(cells, t.share(runtime.GoalOption), t.share(runtime.GoalCheck), t.share(runtime.GoalBranch))
+		}
+		table.Rows = append(table.Rows, plainCells(cells...))
+	}
+	return table
+}
+
+func plainCells(texts ...string) (cells []report.Line) {
+	for _, text := range texts {
+		cells = append(cells, report.Say(text, report.Plain))
+	}
+	return cells
+}
+
+func (t trial) unreached() []runtime.Goal {
+	return slices.DeleteFunc(slices.Clone(t.goals), func(g runtime.Goal) bool { return g.Reached })
+}
+
+func (t trial) share(kind runtime.GoalKind) string {
+	reached, all := 0, 0
+	for _, goal := range t.goals {
+		if goal.Kind != kind {
+			continue
+		}
+		if all++; goal.Reached {
+			reached++
+		}
+	}
+	return fmt.Sprintf("%d of %d", reached, all)
+}
+
+func unreachedTable(trials []trial) report.Table {
+	verbs := map[runtime.GoalKind]string{runtime.GoalOption: "turns on", runtime.GoalCheck: "breaks", runtime.GoalBranch: "takes"}
+	table := report.Table{Header: []string{"No example", "What", "Where"}}
+	for _, t := range trials {
+		for _, goal := range t.unreached() {
+			table.Rows = append(table.Rows, plainCells(verbs[goal.Kind], goal.Name, goal.String()))
+		}
+	}
+	return table
+}
+
 func (o outcome) blocks() []report.Block {
 	title := report.Paragraph{{Text: "FAILED ", Tone: report.Bad}, {Text: o.Name, Tone: report.Strong}, {Text: "  " + o.Location.String(), Tone: report.Dim}}
 	if o.Design == nil { // its mistakes went to standard error
@@ -94,10 +208,17 @@ func (o outcome) blocks() []report.Block {
 	return append([]report.Block{title}, report.Mistakes(o.failures)...)
 }
 
-func (o outcome) appendJSON(b []byte, ruleset string) []byte {
-	b = runtime.AppendJSONString(append(b, `{"ruleset":`...), ruleset)
-	b = runtime.AppendJSONString(append(b, `,"name":`...), o.Name)
-	b = runtime.AppendJSONString(append(b, `,"file":`...), o.File)
-	b = fmt.Appendf(b, `,"line":%d,"passed":%t,"problems":`, o.Line, o.failures == nil)
-	return append(report.AppendProblemsJSON(b, o.failures), "}\n"...)
+// appendJSON writes a line for each example, and then one for each goal that none reached.
+func (t trial) appendJSON(b []byte) []byte {
+	for _, o := range t.outcomes {
+		b = fmt.Appendf(b, `{"ruleset":%s,"name":%s,"file":%s,"line":%d,"passed":%t`, quoted(t.ruleset), quoted(o.Name), quoted(o.File), o.Line, o.failures == nil)
+		if o.moves != nil {
+			b = appendMovesJSON(append(b, `,"moved":`...), o.moves)
+		}
+		b = append(report.AppendProblemsJSON(append(b, `,"problems":`...), o.failures), "}\n"...)
+	}
+	for _, goal := range t.unreached() {
+		b = fmt.Appendf(b, `{"ruleset":%s,"unreached":"%s","name":%s,"file":%s,"line":%d}`+"\n", quoted(t.ruleset), goal.Kind, quoted(goal.Name), quoted(goal.File), goal.Line)
+	}
+	return b
 }

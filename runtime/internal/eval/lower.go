@@ -136,7 +136,7 @@ func (m *machine) operation(e *model.Expr) ast.Node {
 	case model.Compare, model.Equal, model.In, model.Not, model.And, model.Or:
 		return choice(m.condition(e), literal(true), call(m.noOrAbsent))
 	case model.If:
-		return choice(m.condition(e.Args[0]), m.lower(e.Args[1]), choice(call(m.known), m.lower(e.Args[2]), call(m.noOrAbsent)))
+		return choice(m.condition(e.Args[0]), m.branch(e, true), choice(call(m.known), m.branch(e, false), call(m.noOrAbsent)))
 	case model.Interval:
 		return call(func(low, high any) any { return &Interval{low, high} }, m.end(e.Args[0]), m.end(e.Args[1]))
 	case model.MakeList:

@@ -27,11 +27,12 @@ type Step struct {
 type trace struct {
 	stack []*Step
 	defs  map[slotKey]*Step
+	taken map[Branch]bool
 	kept  int
 	muted int // while odds are counted, only values that outlast the count are kept
 }
 
-func newTrace() *trace { return &trace{stack: []*Step{{}}, defs: map[slotKey]*Step{}} }
+func newTrace() *trace { return &trace{stack: []*Step{{}}, defs: map[slotKey]*Step{}, taken: map[Branch]bool{}} }
 
 // traced reports whether an explanation shows e as a step of its own.
 func traced(e *model.Expr) bool {
@@ -83,6 +84,7 @@ func (m *machine) traceDef(f *Frame, def *model.Def) any {
 	t.stack = append(t.stack, step)
 	value := t.close(m.derive(f, def))
 	t.muted = muted
+	m.noteWhen(f, def, value)
 	return value
 }
 
