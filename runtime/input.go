@@ -252,71 +252,93 @@ func (in *Input) ParseMarked(text string, mark syntax.DecimalMark) (Value, error
 	}
 	value, mistake := literalFor(in.rules, def, text, mark)
 	if mistake != nil {
-		mistake.Message = in.Address + ": " + mistake.Message
-		return Value{}, errorOf(mistake)
+		return Value{}, in.failure(mistake)
 	}
 	return Value{value, in.typ()}, nil
 }
 
+// Number returns a number, in the input's own unit, as a value for it. It is the zero Value if the input takes no number.
+func (in *Input) Number(n *num.Num) Value {
+	if !in.typ().Is(model.Number) {
+		return Value{}
+	}
+	return Value{n, in.typ()}
+}
+
 // Put is Set for an input and a value that were looked up and parsed before. The zero Value takes the choice back.
 func (d *Design) Put(in *Input, value Value) error {
-	held := d.root()
-	if in.part != held.Scope || value.v != nil && value.t != in.typ() && !model.Interchangeable(value.typ(), *in.typ()) {
-		return errorOf(fmt.Errorf("%s: this input or value belongs to other rules", in.Address))
+	root := d.root()
+	if in.part != root.Scope || !in.takes(value) {
+		return in.failure(errOtherInput())
 	}
 	if in.route == nil && in.def.Kind != model.Ruling {
-		held.Given[in.def.Unmodified().Slot] = value.v
+		root.Given[in.def.Unmodified().Slot] = value.v
 		return nil
 	}
-	mistake := d.put(in, value.v)
-	if mistake != nil {
-		mistake.Message = in.Address + ": " + mistake.Message
-		return errorOf(mistake)
-	}
-	return nil
-}
-
-func (d *Design) put(in *Input, value any) *source.Diagnostic {
-	switch {
-	case in.def == nil:
-		return d.putCount(in.route, value)
-	case in.def.Kind == model.Ruling:
-		d.top.Given[in.def.Unmodified().Slot] = value
-		return nil
-	case in.def == in.def.Scope.Key:
-		return source.Errorf(source.Place{}, "a part's key cannot be changed")
-	}
-	held, mistake := follow(d.root(), in.route)
+	v, mistake := d.find(in)
 	if mistake == nil {
-		held.Given[in.def.Unmodified().Slot] = value
+		mistake = d.store(v, value.v)
 	}
-	return mistake
+	return in.failure(mistake)
 }
 
-func (d *Design) putCount(route []hop, value any) *source.Diagnostic {
+func (in *Input) takes(value Value) bool {
+	return value.t == in.typ() || value.v == nil || model.Interchangeable(value.typ(), *in.typ())
+}
+
+func errOtherInput() *source.Diagnostic {
+	return source.Errorf(source.Place{}, "this input or value belongs to other rules")
+}
+
+// failure returns a mistake, which may be nil, as an error about the input.
+func (in *Input) failure(mistake *source.Diagnostic) error {
+	if mistake == nil {
+		return nil
+	}
+	mistake.Message = in.Address + ": " + mistake.Message
+	return errorOf(mistake)
+}
+
+// find returns where the design keeps an input. For the count of a part that is not held, it adds a line for none.
+func (d *Design) find(in *Input) (v eval.Varied, mistake *source.Diagnostic) {
+	if in.def != nil {
+		switch v.Def = in.def.Unmodified(); {
+		case in.def.Kind == model.Ruling:
+			v.Held = d.top
+		case in.def == in.def.Scope.Key && in.route != nil:
+			mistake = source.Errorf(source.Place{}, "a part's key cannot be changed")
+		default:
+			v.Held, mistake = follow(d.root(), in.route)
+		}
+		return v, mistake
+	}
+	last := in.route[len(in.route)-1]
+	if v.Holder, mistake = follow(d.root(), in.route[:len(in.route)-1]); mistake != nil {
+		return v, mistake
+	}
+	if len(matching(v.Holder, last)) == 0 && last.place == 0 && (last.scope.Key == nil || last.key != nil) {
+		holdNew(v.Holder, last).Count = 0
+	}
+	v.Held, mistake = follow(v.Holder, in.route[len(in.route)-1:])
+	return v, mistake
+}
+
+func (d *Design) store(v eval.Varied, value any) *source.Diagnostic {
+	if v.Def != nil {
+		v.Held.Given[v.Def.Slot] = value
+		return nil
+	}
 	n, _ := value.(*num.Num)
 	count, whole := cmp.Or(n, num.Zero).Int64()
-	last := route[len(route)-1]
-	switch {
+	switch part := v.Held.Scope; {
 	case !whole || count < 0:
 		return source.Errorf(source.Place{}, "a count is a whole number, 0 or more")
-	case count > 1 && last.scope.Key != nil:
-		return source.Errorf(source.Place{}, "there can be only one `%s` for each %s", last.scope.Def.Name, last.scope.Key.Name)
+	case count > 1 && part.Key != nil:
+		return source.Errorf(source.Place{}, "there can be only one `%s` for each %s", part.Def.Name, part.Key.Name)
 	}
-	holder, mistake := follow(d.root(), route[:len(route)-1])
-	if mistake != nil {
-		return mistake
-	}
-	if len(matching(holder, last)) == 0 && last.place == 0 && (last.scope.Key == nil || last.key != nil) {
-		holdNew(holder, last)
-	}
-	held, mistake := follow(holder, route[len(route)-1:])
-	if mistake != nil {
-		return mistake
-	}
-	before := held.Count
-	if held.Count = int(min(count, 2*MaxParts)); d.tooLarge() {
-		held.Count = before
+	before := v.Held.Count
+	if v.Held.Count = int(min(count, 2*MaxParts)); d.tooLarge() {
+		v.Held.Count = before
 		return tooManyParts()
 	}
 	return nil

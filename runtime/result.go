@@ -48,17 +48,20 @@ func (r *Result) Eval(formula string) (Value, error) {
 
 // Get evaluates a formula that was checked before. See Value.Err.
 func (r *Result) Get(f *Formula) Value {
-	root := f.formula.Root
+	s := r.evaluation.Open()
+	defer s.Close()
+	return r.get(s, f)
+}
+
+func (r *Result) get(s eval.Session, f *Formula) Value {
 	if failure := r.refuse(f); failure != nil {
 		return Value{v: &model.Absent{Cause: failure}}
 	}
-	s := r.evaluation.Open()
-	defer s.Close()
-	return Value{s.Formula(f.formula, r.evaluation.Root()), &root.Type}
+	return Value{s.Formula(f.formula, r.evaluation.Root()), &f.formula.Root.Type}
 }
 
 func (r *Result) refuse(f *Formula) error {
-	switch t := f.formula.Root.Type; {
+	switch t := &f.formula.Root.Type; {
 	case f.formula.Scope.Parent != r.evaluation.Root().Scope:
 		return errOtherRules
 	case f.Random():

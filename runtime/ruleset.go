@@ -75,6 +75,9 @@ type Formula struct {
 // Random reports whether the formula depends on a roll, and so has Odds but no one value.
 func (f *Formula) Random() bool { return f.formula.Root.Random }
 
+// Type returns the type of the formula's value.
+func (f *Formula) Type() model.Type { return f.formula.Root.Type }
+
 type formulaKey struct {
 	scope *model.Scope
 	text  string

@@ -22,6 +22,8 @@ type commands struct {
 
 	Eval evalCommand `cmd:"" help:"Show a design's sheet, and every rule that it breaks."`
 
+	Optimize optimizeCommand `cmd:"" aliases:"optimise" help:"Search for the best legal designs."`
+
 	Check checkCommand `cmd:"" help:"Find the mistakes in rulesets and designs."`
 
 	Import importCommand `cmd:"" help:"Convert MegaMek .blk files to .veh designs."`

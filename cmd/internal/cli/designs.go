@@ -98,7 +98,9 @@ func (f designFlags) open(library *runtime.Library, file string) (*runtime.Desig
 }
 
 // set applies one --set. A name alone switches an option on.
-func set(design *runtime.Design, setting string) error {
+func set(design interface {
+	Set(address, value string) error
+}, setting string) error {
 	address, value, given := strings.Cut(setting, "=")
 	if !given {
 		value = "yes"

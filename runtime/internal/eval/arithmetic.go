@@ -159,7 +159,7 @@ func (m *machine) text(e *model.Expr, values []any) any {
 			return value
 		}
 		text.WriteString(template.Pieces[i])
-		if text.WriteString(model.Show(value, e.Args[i].Type, template.Formats[i])); text.Len() > MaxText {
+		if text.WriteString(m.show(value, e.Args[i].Type, template.Formats[i])); text.Len() > MaxText {
 			return m.failed(e, errTooMuchText)
 		}
 	}

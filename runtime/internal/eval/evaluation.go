@@ -38,6 +38,12 @@ type Frame struct {
 	slots   []any
 	world   *world // in which it was made
 	settled bool   // all its values are fixed, rolled or not
+	copy    int    // which of the parts that its line holds, from 0
+
+	// For an evaluation that is revised:
+	causes   []Causes // by slot
+	verdicts []any    // by test; true once it has passed
+	gone     bool     // it is no longer held
 }
 
 // String names a part by its first input, or else by its kind.
@@ -60,19 +66,24 @@ type Pool struct {
 type Evaluation struct {
 	Frames []*Frame // the top of the ruleset, then each part before those that it holds
 
-	pool   *Pool
-	memory memory
-	trace  *trace // nil unless tracing
+	pool     *Pool
+	memory   memory
+	trace    *trace // nil unless tracing
+	revision revision
 }
 
 // memory is what an evaluation has allocated and spent. A machine borrows it while it works.
 type memory struct {
-	numbers slab[num.Num]
-	slots   slab[any]
-	frames  slab[Frame]
-	budget  int
-	serial  int
-	memo    map[memoKey][]Outcome
+	numbers   slab[num.Num]
+	slots     slab[any]
+	frames    slab[Frame]
+	lists     slab[model.List]
+	causes    slab[Causes]
+	revising  bool
+	budget    int
+	serial    int
+	memo      map[memoKey][]Outcome
+	memoReads Causes // all that may have gone into memo
 }
 
 // slab hands out pieces of a chunk. A full chunk is left to those who point into it.
@@ -89,48 +100,87 @@ func (s *slab[T]) take(n int) []T {
 	return s.chunk[s.used-n : s.used : s.used]
 }
 
+const largestChunk = 16 << 10
+
 func (s *slab[T]) grow(n int) {
-	const largest = 8192
-	s.chunk, s.used = make([]T, max(n, min(2*len(s.chunk)+16, largest))), 0
+	s.chunk, s.used = make([]T, max(n, min(2*len(s.chunk)+16, largestChunk))), 0
+}
+
+// nearlyFull reports whether starting afresh would soon save a new chunk.
+func (m *memory) nearlyFull() bool {
+	return max(m.numbers.used, m.slots.used, m.causes.used, m.lists.used, 8*m.frames.used) > largestChunk*7/8
 }
 
 // Start begins on a design, held by top. It reuses e's memory, so values from before are lost.
-func (e *Evaluation) Start(pool *Pool, top *Held, tracing bool) {
+func (e *Evaluation) Start(pool *Pool, top *Held, tracing bool) { e.start(pool, top, tracing, false) }
+
+func (e *Evaluation) start(pool *Pool, top *Held, tracing, revising bool) {
 	e.pool, e.Frames, e.trace = pool, e.Frames[:0], nil
 	m := &e.memory
-	m.numbers.used, m.slots.used, m.frames.used, m.budget, m.serial, m.memo = 0, 0, 0, MaxSteps, 0, nil
+	m.numbers.used, m.slots.used, m.frames.used, m.lists.used, m.causes.used = 0, 0, 0, 0, 0
+	m.budget, m.serial, m.memo, m.revising = MaxSteps, 0, nil, revising
 	if tracing {
 		e.trace = newTrace()
 	}
-	e.hold(top, nil, false)
+	e.hold(top, nil, 0)
 }
 
 func (m *memory) newFrame(scope *model.Scope, parent *Frame) *Frame {
 	f := &m.frames.take(1)[0]
-	*f = Frame{Scope: scope, Parent: parent, Serial: m.serial, slots: m.slots.take(len(scope.Slots))}
+	*f = Frame{}
+	f.Scope, f.Parent, f.Serial, f.slots = scope, parent, m.serial, m.slots.take(len(scope.Slots))
 	m.serial, m.budget = m.serial+1, m.budget-costOfFrame-costOfItem*len(f.slots)
+	if m.revising {
+		f.causes = m.causes.take(len(f.slots))
+		clear(f.causes)
+	}
 	return f
+}
+
+func (m *memory) newList(items []any) *model.List {
+	list := &m.lists.take(1)[0]
+	list.Items = items
+	return list
 }
 
 var noItems = &model.List{}
 
-func (e *Evaluation) hold(h *Held, parent *Frame, twin bool) *Frame {
+func (e *Evaluation) hold(h *Held, parent *Frame, nth int) *Frame {
 	f := e.memory.newFrame(h.Scope, parent)
-	f.Held, f.Twin, e.Frames = h, twin, append(e.Frames, f)
-	copy(f.slots, h.Given)
+	f.Held, f.copy, f.Twin, e.Frames = h, nth, nth > 0 || parent != nil && parent.Twin, append(e.Frames, f)
+	if copy(f.slots, h.Given); e.memory.revising {
+		e.markVaried(f)
+	}
 	for _, part := range h.Parts {
+		if parent == nil {
+			e.hold(part, f, 0)
+			continue
+		}
 		slot := &f.slots[part.Scope.Def.Slot]
-		if *slot == nil && parent != nil {
-			*slot = &model.List{}
+		if *slot == nil {
+			*slot = e.listFor(h, part.Scope)
 		}
-		for i := range part.Count {
-			if inner := e.hold(part, f, twin || i > 0); parent != nil {
-				list := (*slot).(*model.List)
-				list.Items = append(list.Items, inner)
-			}
-		}
+		e.holdLine(f, part, (*slot).(*model.List), 0)
 	}
 	return f
+}
+
+// listFor returns an empty list with room for all the parts of one kind.
+func (e *Evaluation) listFor(holder *Held, kind *model.Scope) *model.List {
+	count := 0
+	for _, part := range holder.Parts {
+		if part.Scope == kind {
+			count += part.Count
+		}
+	}
+	return e.memory.newList(e.memory.slots.take(count)[:0])
+}
+
+// holdLine adds the parts that one line of the design holds, from the nth on.
+func (e *Evaluation) holdLine(holder *Frame, line *Held, list *model.List, nth int) {
+	for ; nth < line.Count; nth++ {
+		list.Items = append(list.Items, e.hold(line, holder, nth))
+	}
 }
 
 // Root returns the frame of the part designed or, if there is none, the top.
@@ -157,7 +207,7 @@ func (e *Evaluation) Open() Session {
 	if m == nil {
 		m = newMachine()
 	}
-	m.evaluation, m.memory, m.trace = e, e.memory, e.trace
+	m.evaluation, m.memory, m.trace, m.reads = e, e.memory, e.trace, 0
 	return Session{m}
 }
 

@@ -18,7 +18,7 @@ func (m *machine) list(e *model.Expr, items []any) any {
 		return m.failed(e, errTooManyItems)
 	}
 	m.budget -= costOfItem * len(items)
-	return &model.List{Items: items}
+	return m.newList(items)
 }
 
 // gather appends a value, or the items of a list. It returns what ends the list, or nil.
@@ -222,7 +222,7 @@ func (m *machine) pick(e *model.Expr, items []any, count any) any {
 func (m *machine) join(e *model.Expr, items []any, separator string) any {
 	var text strings.Builder
 	for _, item := range items {
-		shown := model.Show(item, e.Args[0].Type, model.Format{})
+		shown := m.show(item, e.Args[0].Type, model.Format{})
 		if shown != "" && text.Len() > 0 {
 			text.WriteString(separator)
 		}

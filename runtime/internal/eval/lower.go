@@ -76,6 +76,7 @@ func (m *machine) load(operand any) any {
 		return operand
 	}
 	if v := m.frame.slots[def.Slot]; v != nil {
+		m.depend(m.frame, def.Slot)
 		return v
 	}
 	return m.compute(m.frame, def)

@@ -42,6 +42,7 @@ type machine struct {
 	frame  *Frame // of the formula that is running
 	world  *world // nil unless dice may be rolled
 	absent any    // why the last condition was neither yes nor no, or nil
+	reads  Causes // of the value being worked out, so far
 
 	programs []*vm.Program // by formula
 	running  []activation  // VM.Run clears its stack, so each depth has a VM

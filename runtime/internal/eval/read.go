@@ -11,6 +11,7 @@ import (
 
 func (m *machine) read(f *Frame, def *model.Def) any {
 	if v := f.slots[def.Slot]; v != nil {
+		m.depend(f, def.Slot)
 		return v
 	}
 	return m.compute(f, def)
@@ -31,6 +32,9 @@ func (m *machine) compute(f *Frame, def *model.Def) any {
 func (m *machine) define(f *Frame, def *model.Def) any {
 	if m.trace != nil {
 		return m.traceDef(f, def)
+	}
+	if m.revising {
+		return m.deriveCaused(f, def)
 	}
 	return m.derive(f, def)
 }

@@ -31,24 +31,36 @@ type Finding struct {
 // Of several parts held by one line of the design, only the first is tested, since they are the same.
 func (s Session) Judge(found func(Finding) bool) bool {
 	for f := range s.Distinct {
-		for _, input := range f.Scope.Inputs {
-			if finding, wrong := s.m.judgeInput(f, input); wrong && !found(finding) {
-				return false
-			}
-		}
-		for _, check := range f.Scope.Checks {
-			holds := s.m.on(f, check.Guard)
-			if holds == false {
-				continue
-			} else if holds == true {
-				holds = s.m.formula(check.Cond, f)
-			}
-			if finding, wrong := findingOf(holds, Finding{Frame: f, Check: check}); wrong && !found(finding) {
+		for i := range f.tests() {
+			if finding, wrong := s.m.judge(test{f, i}); wrong && !found(finding) {
 				return false
 			}
 		}
 	}
 	return true
+}
+
+// test is one of the inputs and checks of a part, by its place among them.
+type test struct {
+	frame *Frame
+	index int
+}
+
+func (f *Frame) tests() int { return len(f.Scope.Inputs) + len(f.Scope.Checks) }
+
+func (m *machine) judge(t test) (Finding, bool) {
+	f, inputs := t.frame, t.frame.Scope.Inputs
+	if t.index < len(inputs) {
+		return m.judgeInput(f, inputs[t.index])
+	}
+	check := f.Scope.Checks[t.index-len(inputs)]
+	holds := m.on(f, check.Guard)
+	if holds == false {
+		return Finding{}, false
+	} else if holds == true {
+		holds = m.formula(check.Cond, f)
+	}
+	return findingOf(holds, Finding{Frame: f, Check: check})
 }
 
 // Distinct yields the frames of the design's parts, one for each line that holds any.
@@ -72,6 +84,7 @@ func (m *machine) judgeInput(f *Frame, input *model.Def) (Finding, bool) {
 	finding, base := Finding{Frame: f, Input: input}, input.Unmodified()
 	if input.Guard != nil {
 		if on := m.read(f, input.Guard); on != true {
+			m.depend(f, base.Slot)
 			given := f.Held.Given[base.Slot]
 			finding.Fault = Unavailable
 			return finding, on == false && given != nil && given != false && given != any(model.None)

@@ -136,8 +136,10 @@ func (m *machine) collapse(e *model.Expr, key memoKey, body func(*world) any) an
 				if m.memo == nil {
 					m.memo = map[memoKey][]Outcome{}
 				}
-				m.memo[key] = outcomes
+				m.memo[key], m.memoReads = outcomes, m.memoReads|m.reads
 			}
+		} else {
+			m.reads |= m.memoReads
 		}
 		if w.at == len(w.path) { // even a sure outcome takes a turn, so that replays stay in step
 			w.path = append(w.path, turn{site: here, outcomes: outcomes})
