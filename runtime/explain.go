@@ -7,7 +7,6 @@ import (
 
 	"rules/lang/model"
 	"rules/lang/source"
-	"rules/lang/syntax"
 	"rules/runtime/internal/eval"
 )
 
@@ -35,12 +34,14 @@ type Explanation struct {
 	Name    string // hull_weight, firepower(beam), hulls[Oak].share, or a modifier as written
 	Label   string // the declared label, or the option or inner part that brings a modifier
 	Part    string // the address of the inner part that it belongs to, or ""
+	Holder  string // that inner part as a sheet names it: Falconet
 	Input   string // for a choice, default or ruling, its address for Design.Set
 	Value   Value
 	Total   Value
 	Formula string // as written
 	Filled  string // with the values that it read
 	Faces   []int
+	Fixed   bool // it is a value of the design that depends on no roll
 	Doc     string
 	Location
 	Layer    string // its title
@@ -53,39 +54,6 @@ type Overridden struct {
 	Text  string
 	Layer string
 	Location
-}
-
-// Explain explains a formula, such as a value's name, or else the rule with that name.
-func (r *Result) Explain(formula string) (*Explanation, error) {
-	f, err := r.design.Formula(formula)
-	if err != nil {
-		if rule := r.explainRule(syntax.Key(strings.TrimSpace(formula))); rule != nil {
-			return rule, nil
-		}
-		return nil, err
-	}
-	if failure := r.refuse(f); failure != nil {
-		return nil, errorOf(failure)
-	}
-	return origin{r, f.formula, r.evaluation.Root().Serial}.explain(), nil
-}
-
-func (r *Result) explainRule(key string) *Explanation {
-	var each []*Explanation
-	for _, f := range r.evaluation.Frames {
-		for _, check := range f.Scope.Checks {
-			if name := rulePrefix(f.Scope) + check.Path; syntax.Key(name) == key && !f.Twin {
-				e := *origin{r, check.Cond, f.Serial}.traced()
-				e.Name, e.Label, e.Doc, e.Overrode = name, check.Label, check.Doc, overridden(check.Replaced)
-				each = append(each, &e)
-			}
-		}
-	}
-	if len(each) > 1 {
-		holds := !slices.ContainsFunc(each, func(e *Explanation) bool { return e.Value.v != true })
-		return &Explanation{Kind: StepFormula, Name: each[0].Name, Value: Value{v: holds}, Steps: each}
-	}
-	return cmp.Or(each...)
 }
 
 func (o origin) explain() *Explanation {
@@ -146,26 +114,6 @@ func overridden(origins []model.Origin) (all []Overridden) {
 	return all
 }
 
-// oneLine joins a formula that runs over several lines, and drops its comments.
-func oneLine(text string) string {
-	if !strings.ContainsAny(text, "\n#") {
-		return text
-	}
-	var b strings.Builder
-	end := int32(0)
-	for _, t := range syntax.Scan(text) {
-		if t.Kind == syntax.Comment || t.Kind == syntax.Newline {
-			continue
-		}
-		if t.Start > end && b.Len() > 0 {
-			b.WriteByte(' ')
-		}
-		b.WriteString(text[t.Start:t.End])
-		end = t.End
-	}
-	return b.String()
-}
-
 func (x explainer) formula(step *eval.Step, formula *model.Formula, f *eval.Frame) *Explanation {
 	e := &Explanation{Kind: StepFormula, Name: oneLine(formula.Place.Text()), Part: addressOf(f), Value: Value{step.Value, &formula.Root.Type}}
 	x.work(e, formula.Place, step.Steps)
@@ -187,47 +135,6 @@ func (x explainer) work(e *Explanation, at source.Place, steps []*eval.Step) {
 	}
 }
 
-// filledIn reports whether a step is written as its value, rather than as a call on its own filled-in arguments.
-func filledIn(e *model.Expr) bool {
-	return e.Place.File != nil && !e.Is("round", "round_up", "round_down") && e.Type.Kind != model.PartOf && e.Op != model.Lookup
-}
-
-// fill writes a formula with each value that it read in place of the reading.
-func fill(at source.Place, steps []*eval.Step, show func(Value) string) string {
-	var filled []*eval.Step
-	var collect func([]*eval.Step)
-	collect = func(steps []*eval.Step) {
-		for _, step := range steps {
-			if e := step.Expr; e != nil && filledIn(e) && e.Place.File == at.File && e.Place.Start >= at.Start && e.Place.End <= at.End {
-				filled = append(filled, step)
-			} else if e != nil {
-				collect(step.Steps)
-			}
-		}
-	}
-	collect(steps)
-	slices.SortStableFunc(filled, func(a, b *eval.Step) int { return a.Expr.Place.Start - b.Expr.Place.Start })
-	var text strings.Builder
-	done := at.Start
-	for _, step := range filled {
-		if place := step.Expr.Place; place.Start >= done {
-			shown := show(Value{step.Value, &step.Expr.Type})
-			switch _, isText := step.Value.(string); {
-			case step.Expr.Type.List:
-				shown = "[" + shown + "]"
-			case isText && !strings.HasSuffix(at.File.Text[:place.Start], "{"):
-				shown = syntax.Quote(shown)
-			}
-			text.WriteString(at.File.Text[done:place.Start] + shown)
-			done = place.End
-		}
-	}
-	if at.File == nil {
-		return ""
-	}
-	return oneLine(text.String() + at.File.Text[done:at.End])
-}
-
 // under appends the explanations of what some steps read.
 func (x explainer) under(steps []*eval.Step, all []*Explanation) []*Explanation {
 	for _, step := range steps {
@@ -247,9 +154,8 @@ func (x explainer) under(steps []*eval.Step, all []*Explanation) []*Explanation 
 				all = append(x.under(step.Steps, all), (&Explanation{Kind: StepRow, Name: e.Table.Name + "[" + row.Name + "]", Value: Value{row, &e.Type}}).from(row.Origin))
 			}
 		case e.Is("round", "round_up", "round_down") && step.Args != nil:
-			way := map[any]string{"round": "to the nearest", "round_up": "up to", "round_down": "down to"}[e.Value]
 			rounding := &Explanation{Kind: StepRounding, Name: "rounding", Value: Value{step.Value, &e.Type}, Formula: oneLine(e.Place.Text()), Location: locate(e.Place)}
-			rounding.Filled = Value{step.Args[0], &e.Type}.String() + " rounded " + way + " " + Value{step.Args[1], &e.Type}.String()
+			rounding.Filled = describeRounding(e, step.Args[0], step.Args[1])
 			all = append(x.under(step.Steps, all), rounding)
 		case e.Is("roll") && step.Args != nil:
 			roll := &Explanation{Kind: StepRoll, Name: Value{v: step.Args[0]}.String(), Value: Value{step.Value, &e.Type}, Faces: step.Faces, Location: locate(e.Place)}
@@ -309,6 +215,9 @@ func (x explainer) value(f *eval.Frame, def *model.Def, value any) *Explanation 
 		holder = holder.Parent
 	}
 	e := &Explanation{Kind: StepValue, Name: nameOf(f, def), Label: def.Label, Part: addressOf(holder), Value: Value{value, &def.Type}}
+	if e.Fixed = f.Held != nil && !def.Random; e.Part != "" {
+		e.Holder = holder.String()
+	}
 	x.values[valueKey{f, def}] = e.from(def.Origin)
 	for below := def.Below; below != nil; below = below.Below {
 		e.Overrode = append(e.Overrode, Overridden{oneLine(below.Stmt.Text()), below.Layer.Title, locate(below.Place)})

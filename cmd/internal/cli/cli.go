@@ -23,6 +23,15 @@ type commands struct {
 	Eval evalCommand `cmd:"" help:"Show a design's sheet, and every rule that it breaks."`
 
 	Optimize optimizeCommand `cmd:"" aliases:"optimise" help:"Search for the best legal designs."`
+	Explain  explainCommand  `cmd:"" help:"Show how a number came about."`
+
+	Diff diffCommand `cmd:"" help:"Show what a house rule changes, in one design or a fleet."`
+
+	Watch watchCommand `cmd:"" help:"Show a design's sheet again at every save."`
+
+	Odds oddsCommand `cmd:"" help:"Work out the exact odds of a roll."`
+
+	Roll rollCommand `cmd:"" help:"Roll once, and show each die."`
 
 	Check checkCommand `cmd:"" help:"Find the mistakes in rulesets and designs."`
 

@@ -91,9 +91,13 @@ type List []Item
 // Item is an entry of a List.
 type Item struct {
 	Text    Line
+	Aside   Line // of less interest; in a Tree only
 	Details []Line
 	Items   List
 }
+
+// Tree is a List whose depth matters. In text, lines lead from each item to those under it.
+type Tree List
 
 // Code is lines whose spacing matters.
 type Code []Line
@@ -108,6 +112,7 @@ func (Heading) block()   {}
 func (Paragraph) block() {}
 func (Table) block()     {}
 func (List) block()      {}
+func (Tree) block()      {}
 func (Code) block()      {}
 func (Figure) block()    {}
 

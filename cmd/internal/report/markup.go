@@ -49,6 +49,8 @@ func writeMarkdown(out *strings.Builder, blocks []Block) {
 			markdownTable(out, b)
 		case List:
 			markdownList(out, b, "")
+		case Tree:
+			markdownList(out, b.list(), "")
 		case Code:
 			fence := "```"
 			for _, line := range b {
@@ -147,6 +149,8 @@ func htmlBlocks(out *strings.Builder, blocks []Block) {
 			htmlTable(out, b)
 		case List:
 			htmlList(out, b)
+		case Tree:
+			htmlList(out, b.list())
 		case Code:
 			out.WriteString("<pre>")
 			for _, line := range b {

@@ -103,6 +103,8 @@ func (w *textWriter) blocks(blocks []Block) {
 			w.table(b)
 		case List:
 			w.list(b, "")
+		case Tree:
+			w.tree(List(b), "", true)
 		case Code:
 			for _, line := range b {
 				w.line(w.styled(line))

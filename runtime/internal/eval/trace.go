@@ -32,7 +32,9 @@ type trace struct {
 	muted int // while odds are counted, only values that outlast the count are kept
 }
 
-func newTrace() *trace { return &trace{stack: []*Step{{}}, defs: map[slotKey]*Step{}, taken: map[Branch]bool{}} }
+func newTrace() *trace {
+	return &trace{stack: []*Step{{}}, defs: map[slotKey]*Step{}, taken: map[Branch]bool{}}
+}
 
 // traced reports whether an explanation shows e as a step of its own.
 func traced(e *model.Expr) bool {
