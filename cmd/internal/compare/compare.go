@@ -99,8 +99,10 @@ func (c *Comparison) Add(file string, before, after Side) *Design {
 		}
 	}
 	if was.result != nil && now.result != nil {
-		d.match(was, now)
-		c.editsBetween(before.Design.Ruleset(), after.Design.Ruleset()).mark(was.result, now.result)
+		extras := d.match(was, now)
+		if edits := c.editsBetween(before.Design.Ruleset(), after.Design.Ruleset()); edits.worthTracing(d.Changed() || c.Show != nil, extras) {
+			edits.mark(was.result, now.result)
+		}
 	} else if was.result != nil && after.Design != nil { // it names something that the new rules have removed
 		c.editsBetween(before.Design.Ruleset(), after.Design.Ruleset()).mark(was.result, after.Design.Evaluate())
 	}
@@ -112,6 +114,7 @@ type evaluated struct {
 	name     string
 	result   *runtime.Result
 	problems []runtime.Problem
+	notes    []runtime.Note
 	figures  []reading
 	index    map[string]int // of figures, by name
 }
@@ -152,6 +155,7 @@ func (e *evaluated) read(figure Figure, value runtime.Value) {
 func (e *evaluated) readSheet() {
 	sheet, values := e.result.Sheet(), e.result.Values()
 	e.figures, e.index = make([]reading, 0, 2*len(values)), make(map[string]int, 2*len(values))
+	e.notes = sheet.Notes
 	for _, line := range sheet.Headlines() {
 		e.read(Figure{line.Formula(), line.Label, Headline}, line.Value)
 	}
@@ -184,7 +188,8 @@ func (e *evaluated) readTable(table runtime.Table) {
 	}
 }
 
-func (d *Design) match(was, now *evaluated) {
+// match finds the shifts, and returns the names of the values and the notes that only one side has.
+func (d *Design) match(was, now *evaluated) (extras []string) {
 	for _, after := range now.figures {
 		i, shared := was.index[after.Name]
 		switch {
@@ -194,16 +199,26 @@ func (d *Design) match(was, now *evaluated) {
 				figure = before.Figure
 			}
 			d.Shifts = append(d.Shifts, Shift{figure, before.value.Keep(), after.value.Keep()})
-		case !shared && after.Rank <= OnSheet:
-			d.Unmatched = append(d.Unmatched, Shift{Figure: after.Figure, After: after.value.Keep()})
+		case !shared && after.value.Exists():
+			if extras = append(extras, after.Name); after.Rank <= OnSheet {
+				d.Unmatched = append(d.Unmatched, Shift{Figure: after.Figure, After: after.value.Keep()})
+			}
 		}
 	}
 	for _, before := range was.figures {
-		if _, shared := now.index[before.Name]; !shared && before.Rank <= OnSheet {
-			d.Unmatched = append(d.Unmatched, Shift{Figure: before.Figure, Before: before.value.Keep()})
+		if _, shared := now.index[before.Name]; !shared && before.value.Exists() {
+			if extras = append(extras, before.Name); before.Rank <= OnSheet {
+				d.Unmatched = append(d.Unmatched, Shift{Figure: before.Figure, Before: before.value.Keep()})
+			}
 		}
 	}
 	slices.SortStableFunc(d.Shifts, func(a, b Shift) int { return int(a.Rank - b.Rank) })
+	for _, note := range slices.Concat(was.notes, now.notes) {
+		if slices.Contains(was.notes, note) != slices.Contains(now.notes, note) {
+			extras = append(extras, note.About+"\n"+note.Text)
+		}
+	}
+	return extras
 }
 
 func standingOf(problems []runtime.Problem) Standing {

@@ -2,11 +2,13 @@ package compare
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 	"strings"
 
+	"rules/lang/load"
 	"rules/lang/model"
 	"rules/lang/source"
+	"rules/lang/syntax"
 	"rules/runtime"
 )
 
@@ -17,9 +19,9 @@ import (
 type Edit struct {
 	Verb   string // adds, changes or removes
 	What   string // option ship.figurehead, cell hulls[Oak].share
-	File   string // where it is written or, if it is removed, where it was
+	File   string // where it is written; for what a copy has lost, where that was
 	Line   int
-	Rolled bool // it is about dice, so it bears on play and not on a design's figures
+	InPlay bool // no figure, rule or sheet draws on it: it is there for rolls and the like
 }
 
 // edit is an Edit with the things on either side, as Result.Uses names them.
@@ -37,115 +39,21 @@ type spot struct {
 	line, column int
 }
 
-// clause is one declaration of a ruleset.
-type clause struct {
-	what, text string
-	place      source.Place
-	thing      any
-	within     string // what holds it
-	rolled     bool
-}
-
-type clauses struct {
-	list  []clause
-	index map[string]int
-}
-
-func clausesOf(rules *model.Ruleset) *clauses {
-	c := &clauses{index: map[string]int{}}
-	c.addScope(rules.Top)
-	return c
-}
-
-func (c *clauses) add(next clause) {
-	for n, what := 2, next.what; ; n++ {
-		if _, taken := c.index[next.what]; !taken {
-			break
-		}
-		next.what = fmt.Sprintf("%s (%d)", what, n)
-	}
-	c.index[next.what], c.list = len(c.list), append(c.list, next)
-}
-
-// pathOf names something in a scope from the top of the ruleset.
-func pathOf(scope *model.Scope, path string) string {
-	if scope.Def == nil {
-		return path
-	}
-	return pathOf(scope.Def.Scope, scope.Def.Path) + "." + path
-}
-
-func describe(def *model.Def) string {
-	if def == nil {
-		return ""
-	}
-	return def.Kind.String() + " " + pathOf(def.Scope, def.Path)
-}
-
-func textOf(formulas ...*model.Formula) (text string) {
-	for _, f := range formulas {
-		if f != nil {
-			text += runtime.OneLine(f.Place.Text()) + "\n"
-		}
-	}
-	return text
-}
-
-func (c *clauses) addScope(scope *model.Scope) {
-	c.addBlock(scope.Block)
-	for _, check := range scope.Checks {
-		text := fmt.Sprint(check.Warn, textOf(check.Cond))
-		for _, below := range check.Replaced {
-			text += below.Place.Text()
-		}
-		c.add(clause{"rule " + pathOf(scope, check.Path), text, check.Place, check, describe(cmp.Or(check.Guard, scope.Def)), false})
-	}
-	for _, note := range scope.Notes {
-		within := describe(cmp.Or(note.Guard, scope.Def))
-		c.add(clause{strings.TrimSuffix("a note of "+within, " of "), textOf(note.Text), note.Place, note, within, false})
-	}
-}
-
-func (c *clauses) addBlock(block *model.Block) {
-	for _, def := range block.Order {
-		if def.Kind == model.TableName || def.Kind == model.Param {
-			continue
-		}
-		next := clause{describe(def), "", def.Place, def, describe(block.Def), def.Random}
-		for d := def; d != nil; d = d.Below {
-			if next.text += d.Type.Name() + textOf(d.Unmodified().Formula, d.Range); d.Kind == model.Function && d.Inner != nil && d.Inner.Scope.Result != nil {
-				next.text += runtime.OneLine(d.Stmt.Text())
-			}
-		}
-		if def.Kind == model.Ruling && def.Formula != nil {
-			next.place = def.Formula.Place // a layer's `set`
-		}
-		c.add(next)
-		for _, m := range def.Modifiers {
-			steps := [...]string{"becomes", "+=", "raise", "*=", "at least", "at most", "round"}
-			what := fmt.Sprintf("modifier `%s %s` in %s", def.Name, steps[m.Step], cmp.Or(describe(m.Block.Def), "the ruleset"))
-			c.add(clause{what, runtime.OneLine(m.Place.Text()), m.Place, m, describe(m.Block.Def), def.Random})
-		}
-		switch {
-		case def.Inner == nil:
-		case def.Inner.Scope != block.Scope:
-			c.addScope(def.Inner.Scope)
-		default:
-			c.addBlock(def.Inner)
-		}
-	}
-}
-
 // finder gathers the edits between two rulesets.
-type finder struct{ edits []*edit }
+type finder struct {
+	edits    []*edit
+	reach    [2]reach                // before and after
+	removals map[string]source.Place // the `remove` lines of the layers, by the folded name that each ends in
+}
 
 func (f *finder) add(what string, at source.Place, before, after []any) *edit {
 	e := &edit{Edit: Edit{Verb: "changes", What: what}, before: before, after: after}
 	if before == nil {
 		e.Verb = "adds"
 	} else if after == nil {
-		e.Verb = "removes"
+		e.Verb, at = "removes", cmp.Or(f.removals[lastName(what)], at)
 	}
+	e.InPlay = (len(before) == 0 || f.reach[0].onlyInPlay(before[0])) && (len(after) == 0 || f.reach[1].onlyInPlay(after[0]))
 	line, column := at.Position()
 	if e.Line = line; at.File != nil {
 		e.File = at.File.Name
@@ -156,7 +64,14 @@ func (f *finder) add(what string, at source.Place, before, after []any) *edit {
 }
 
 func findEdits(before, after *model.Ruleset) []*edit {
-	var f finder
+	f := finder{reach: [2]reach{reachOf(before), reachOf(after)}, removals: map[string]source.Place{}}
+	for _, layer := range after.Layers {
+		if !slices.ContainsFunc(before.Layers, func(l *load.Layer) bool { return l.Origin == layer.Origin }) {
+			for _, file := range layer.Files {
+				f.findRemovals(file.Stmts)
+			}
+		}
+	}
 	f.declarations(clausesOf(before), clausesOf(after))
 	f.tables(before.Tables, after.Tables)
 	return f.edits
@@ -166,7 +81,7 @@ func (f *finder) declarations(was, now *clauses) {
 	whole, holders := map[string]*edit{}, map[*edit]string{}
 	add := func(c clause, before, after []any) {
 		e := f.add(c.what, c.place, before, after)
-		if e.Rolled, holders[e] = c.rolled, c.within; before == nil || after == nil {
+		if holders[e] = c.within; before == nil || after == nil {
 			whole[c.what] = e
 		}
 	}
@@ -185,4 +100,43 @@ func (f *finder) declarations(was, now *clauses) {
 	for e, holder := range holders {
 		e.within = whole[holder]
 	}
+}
+
+func (f *finder) findRemovals(stmts []*syntax.Stmt) {
+	for _, stmt := range stmts {
+		if f.findRemovals(stmt.Body); stmt.Verb == syntax.Remove {
+			f.removals[lastName(stmt.Text())] = stmt.Place
+		}
+	}
+}
+
+// lastName returns the name that a path ends in, or its keys: oak for both woods.oak and woods["Oak"].
+func lastName(path string) string {
+	if _, keys, keyed := strings.Cut(path, "["); keyed {
+		return source.Fold(strings.Trim(keys, `"]`))
+	}
+	return source.Fold(path[strings.LastIndexAny(path, ". ")+1:])
+}
+
+// Edits lists the differences between two rulesets, but not what is inside a new or removed declaration. It also
+// returns the Verb for each thing of the rules after that is new or changed, as Result.Uses names things.
+func Edits(before, after *runtime.Ruleset) (edits []Edit, verbs map[any]string) {
+	verbs, listed := map[any]string{}, map[spot]bool{}
+	for _, e := range findEdits(before.Model(), after.Model()) {
+		if e.within != nil {
+			continue
+		}
+		for _, thing := range e.after {
+			verbs[thing] = e.Verb
+		}
+		if !listed[e.spot] {
+			listed[e.spot], edits = true, append(edits, e.Edit)
+		}
+	}
+	slices.SortFunc(edits, inFileOrder)
+	return edits, verbs
+}
+
+func inFileOrder(a, b Edit) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.What, b.What))
 }

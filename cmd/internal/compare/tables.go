@@ -37,7 +37,7 @@ func rowsOf(t *model.Table) []any {
 
 func (f *finder) table(was, now *model.Table) {
 	// An amendment may split a row of ranges: the pieces have new names, and the text of the row that they came from.
-	byName, byText, kept := map[string]*model.Row{}, map[string]*model.Row{}, map[*model.Row]bool{}
+	byName, byText, kept := map[string]*model.Row{}, map[string]*model.Row{}, map[string]bool{}
 	for _, row := range was.Rows {
 		if byName[row.Name] = row; len(was.Keys) > 0 {
 			byText[lineOf(row)] = row
@@ -60,10 +60,11 @@ func (f *finder) table(was, now *model.Table) {
 		if old == nil {
 			old = byText[lineOf(row)]
 		}
-		if kept[old] = true; old == nil {
+		if old == nil {
 			f.add("row "+now.Name+"["+row.Name+"]", row.Place, nil, []any{row})
 			continue
 		}
+		kept[old.Name] = true
 		for i := max(len(now.Keys), 1); i < len(columns); i++ {
 			if columns[i] != nil {
 				f.cell(runtime.Cell{Row: old, Column: columns[i]}, runtime.Cell{Row: row, Column: now.Columns[i]})
@@ -71,7 +72,7 @@ func (f *finder) table(was, now *model.Table) {
 		}
 	}
 	for _, row := range was.Rows {
-		if !kept[row] {
+		if !kept[row.Name] {
 			f.add("row "+was.Name+"["+row.Name+"]", row.Place, []any{row}, nil)
 		}
 	}

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"hash/maphash"
 	"slices"
 	"sync"
@@ -20,7 +19,8 @@ type editList struct {
 	before, after map[any][]int // the edits of each thing
 
 	mu      sync.Mutex
-	waiting int // how many are untouched
+	waiting int             // how many are untouched, and could be touched
+	extras  map[string]bool // see worthTracing
 }
 
 func (c *Comparison) editsBetween(before, after *runtime.Ruleset) *editList {
@@ -30,7 +30,7 @@ func (c *Comparison) editsBetween(before, after *runtime.Ruleset) *editList {
 		c.edits = map[[2]*runtime.Ruleset]*editList{}
 	}
 	if c.edits[key] == nil {
-		c.edits[key] = &editList{before: map[any][]int{}, after: map[any][]int{}}
+		c.edits[key] = &editList{extras: map[string]bool{}, before: map[any][]int{}, after: map[any][]int{}}
 	}
 	l := c.edits[key]
 	c.mu.Unlock()
@@ -38,8 +38,10 @@ func (c *Comparison) editsBetween(before, after *runtime.Ruleset) *editList {
 		if before != after {
 			l.edits = findEdits(before.Model(), after.Model())
 		}
-		l.waiting = len(l.edits)
 		for i, e := range l.edits {
+			if !e.InPlay {
+				l.waiting++
+			}
 			for _, thing := range e.before {
 				l.before[thing] = append(l.before[thing], i)
 			}
@@ -66,22 +68,47 @@ func (l *editList) digests(result *runtime.Result, editsOf map[any][]int) []uint
 	return sums
 }
 
-func (l *editList) mark(before, after *runtime.Result) {
+// worthTracing spares most designs a trace, which takes several times as long as an evaluation. One that has not
+// changed can be touched only through extras: values and notes that just one side has. Each need be seen only once.
+func (l *editList) worthTracing(changed bool, extras []string) bool {
 	l.mu.Lock()
-	done := l.waiting == 0
-	l.mu.Unlock()
-	if done {
-		return
+	defer l.mu.Unlock()
+	for _, extra := range extras {
+		changed, l.extras[extra] = changed || !l.extras[extra], true
 	}
-	was, now := l.digests(before, l.before), l.digests(after, l.after)
+	return changed && l.waiting > 0
+}
+
+func (l *editList) mark(before, after *runtime.Result) {
+	now := l.digests(after, l.after)
+	var was []uint64
+	if l.needsBefore(now) {
+		was = l.digests(before, l.before)
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for i, e := range l.edits {
-		if !e.touched && was[i] != now[i] {
+		if e.inQuestion(now[i]) && (e.before == nil || was[i] != now[i]) {
 			e.touched = true
 			l.waiting--
 		}
 	}
+}
+
+func (l *editList) needsBefore(now []uint64) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for i, e := range l.edits {
+		if e.inQuestion(now[i]) && e.before != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// inQuestion reports whether the edit may touch its first design, given the digest of what it gave that design.
+func (e *edit) inQuestion(digest uint64) bool {
+	return !e.touched && !e.InPlay && (digest != 0 || e.after == nil)
 }
 
 // untouched lists each edit once, however many rulesets or parts share it, and leaves out what is inside another.
@@ -105,8 +132,6 @@ func (c *Comparison) untouched() (edits []Edit) {
 	for _, e := range listed {
 		edits = append(edits, e)
 	}
-	slices.SortFunc(edits, func(a, b Edit) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.What, b.What))
-	})
+	slices.SortFunc(edits, inFileOrder)
 	return edits
 }

@@ -217,12 +217,12 @@ func (v *comparisonView) untouched(edits []compare.Edit) {
 	var idle, rolled Table
 	for _, e := range edits {
 		row := []Line{Say(e.Verb+" "+e.What, Plain), Say(ShortPlace(runtime.Location{File: e.File, Line: e.Line}), Dim)}
-		if e.Rolled {
+		if e.InPlay {
 			rolled.Rows = append(rolled.Rows, row)
 		} else {
 			idle.Rows = append(idle.Rows, row)
 		}
 	}
 	v.section("Changes that touched no design", idle)
-	v.section("Changes to rolls, which `rules odds` compares", rolled)
+	v.section("Changes to play, which `rules odds` compares", rolled)
 }

@@ -40,7 +40,7 @@ type editData struct {
 	What   string `json:"what"`
 	File   string `json:"file"`
 	Line   int    `json:"line"`
-	Rolled bool   `json:"rolled"`
+	InPlay bool   `json:"in_play"`
 }
 
 type changeData struct {

@@ -135,7 +135,7 @@ func (r *Roll) Blocks() []Block {
 		events.Rows = append(events.Rows, []Line{Say(clip(event.For, 40), Dim), what})
 	}
 	if events.Rows != nil {
-		blocks = append(blocks, events)
+		blocks = append(blocks, Heading{2, "Dice and tables"}, events)
 	}
 	for _, v := range r.results {
 		results.Rows = append(results.Rows, []Line{Say(v.Name, Plain), Say(cmp.Or(v.Value.InFull(), "nothing"), Strong)})
