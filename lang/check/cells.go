@@ -200,9 +200,9 @@ func (c *checker) checkCell(col *column, x *cell) {
 	}
 	node, _ := syntax.ParseFormula(x.Place)
 	switch _, isNumber := node.(*syntax.Number); {
-	case looksLikeRange(node, text):
-		c.log.Errorf(x.Place, "`%s` looks like a range, but this column is not a key", text).
-			Hintf("to subtract, put spaces around the sign; for text, head the column `%s: text`", col.Name)
+	case otherReading(text) != "":
+		c.log.Errorf(x.Place, "`%s` looks like %s, and is not read as a formula", text, otherReading(text)).
+			Hintf("for a formula, put spaces in it; for text, head the column `%s: text`", col.Name)
 	case node != nil && mayCompute && !isNumber && (col.Type.Kind != model.RowOf || c.looksLikeFormula(col, x) || c.needsHelp(c.cellEnv(col, x), node) == 1 || x.amends && text == "original"):
 		c.cellFormula(col, x, &col.Type)
 		return
@@ -218,14 +218,21 @@ func (c *checker) checkCell(col *column, x *cell) {
 	x.value = model.None
 }
 
-func looksLikeRange(node syntax.Expr, text string) bool {
-	difference, ok := node.(*syntax.Binary)
-	if !ok || difference.Op != "-" {
-		return false
+// otherReading says what else a cell that parses as a formula is likely to mean, or returns "".
+func otherReading(text string) string {
+	if strings.Trim(text, "0123456789.,%$()/-–−") != "" {
+		return ""
 	}
-	_, low := difference.X.(*syntax.Number)
-	_, high := difference.Y.(*syntax.Number)
-	return low && high && (difference.X.Range().End+1 == difference.Y.Range().Start || strings.Contains(text, "–"))
+	inner := strings.TrimLeft(text, "-–−")
+	switch {
+	case strings.HasPrefix(text, "(") && strings.Index(text, ")") == len(text)-1 && !strings.ContainsAny(text, "/-–−"):
+		return "an accountant's negative number"
+	case strings.Count(inner, "/") == 2 || strings.Count(inner, "-") == 2:
+		return "a date"
+	case strings.ContainsAny(inner, "-–−"):
+		return "a range"
+	}
+	return ""
 }
 
 func (c *checker) checkCells(t *table) {

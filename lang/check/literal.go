@@ -68,7 +68,9 @@ func noRow(t *model.Table, name string) *source.Diagnostic {
 		return mistake.Hintf("its rows have no names: look one up with `%s[…]`", t.Name)
 	}
 	candidates := t.RowNames()
-	mistake.Hintf("the rows are: %s", source.FirstOf(candidates))
+	if len(candidates) > 0 {
+		mistake.Hintf("the rows are: %s", source.FirstOf(candidates))
+	}
 	for _, row := range t.Rows {
 		candidates = append(candidates, row.Aliases...)
 	}

@@ -205,6 +205,10 @@ func (l *loader) parse(layer *Layer, names []string, ref Ref) {
 			l.fail(ref.At, "these rules come to 100,000 statements, which is the limit")
 			return
 		}
+		if parsed.Garbled {
+			l.failed = true
+			return
+		}
 		layer.Files = append(layer.Files, parsed)
 		for _, stmt := range parsed.Stmts {
 			below, _ := stmt.Head.(*syntax.Extends)

@@ -28,10 +28,14 @@ type File struct {
 }
 
 // Decode turns the bytes of a file into text: UTF-8, or what its byte order mark says.
-// A byte that is not valid becomes U+FFFD.
+// A byte that is not valid becomes U+FFFD, and a non-breaking space a plain one.
 func Decode(data []byte) string {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // these decoders never fail
-	return strings.ReplaceAll(strings.ReplaceAll(string(text), "\r\n", "\n"), "\r", "\n")
+	plain := string(text)
+	for _, pair := range [...][2]string{{"\r\n", "\n"}, {"\r", "\n"}, {"\u00a0", " "}, {"\u202f", " "}} {
+		plain = strings.ReplaceAll(plain, pair[0], pair[1])
+	}
+	return plain
 }
 
 // Span is a range of bytes in a file's Text, End excluded.

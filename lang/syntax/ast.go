@@ -4,9 +4,10 @@ import "rules/lang/source"
 
 // File is a parsed rule file or design file. Scan gives its comments.
 type File struct {
-	Source *source.File
-	Stmts  []*Stmt
-	Count  int // of statements at every depth
+	Source  *source.File
+	Stmts   []*Stmt
+	Count   int  // of statements at every depth
+	Garbled bool // it is not text, so nothing was parsed
 }
 
 // Verb says how a statement treats the layers below.

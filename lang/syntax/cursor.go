@@ -59,8 +59,6 @@ func describe(t *lexer.Token) string {
 		return "the end of the line"
 	case kindOf(t) == Invalid && isQuote(first):
 		return "a quote that is never closed"
-	case first == utf8.RuneError || first == 0:
-		return "a character that is not UTF-8 text (save the file as UTF-8)"
 	case !unicode.IsGraphic(first):
 		return "the character " + strconv.QuoteToASCII(t.Value)
 	case kindOf(t) == Row:

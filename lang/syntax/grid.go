@@ -113,6 +113,7 @@ func NewCSVReader(r io.Reader, separator rune) *csv.Reader {
 
 // ParseCSV reads a table from a CSV file. It passes over a title above the header, and empty rows and columns.
 func ParseCSV(file *source.File, log *source.Log) *Grid {
+	readable(file.Whole(), log)
 	separator := Separator(file.Text)
 	rows := readRecords(file, separator, log)
 	filled := func(cell source.Place) bool { return cell.Start != cell.End }

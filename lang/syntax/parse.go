@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"rules/lang/source"
 )
@@ -20,16 +21,44 @@ const (
 // ParseRules parses a rule file. A statement with a mistake is logged and left out,
 // but for a value or input, which stays as a Broken so that its readers are not blamed too.
 func ParseRules(file *source.File, examples Examples, log *source.Log) *File {
-	p := parser{file: file, tokens: Scan(file.Text), log: log, examples: examples}
-	stmts := p.statements(ruleBraces, 0)
-	return &File{file, stmts, p.count}
+	return parse(file, ruleBraces, examples, log)
 }
 
 // ParseDesign parses a design file.
 func ParseDesign(file *source.File, log *source.Log) *File {
-	p := parser{file: file, tokens: Scan(file.Text), log: log}
-	stmts := p.statements(designBraces, 0)
-	return &File{file, stmts, p.count}
+	return parse(file, designBraces, WithoutExamples, log)
+}
+
+func parse(file *source.File, kind braces, examples Examples, log *source.Log) *File {
+	p := parser{file: file, tokens: Scan(file.Text), log: log, examples: examples}
+	if firstGarbled(file.Text) >= 0 {
+		for _, t := range p.tokens {
+			if t.Kind != Comment && !readable(file.At(t.Span()), log) {
+				return &File{Source: file, Garbled: true}
+			}
+		}
+	}
+	stmts := p.statements(kind, 0)
+	return &File{Source: file, Stmts: stmts, Count: p.count}
+}
+
+func firstGarbled(text string) int {
+	if i := strings.Index(text, "\ufffd"); i >= 0 {
+		return i
+	}
+	return strings.IndexByte(text, 0)
+}
+
+// readable reports text that was saved in an encoding with no byte order mark, other than UTF-8.
+// Which one it was cannot be told, and a guess would garble names in silence.
+func readable(at source.Place, log *source.Log) bool {
+	i := firstGarbled(at.Text())
+	if i >= 0 {
+		_, size := utf8.DecodeRuneInString(at.Text()[i:])
+		log.Errorf(at.File.At(source.Span{Start: at.Start + i, End: at.Start + i + size}), "this file is not UTF-8 text, so this character cannot be read").
+			Hintf("save it as UTF-8; in a spreadsheet, choose \"CSV UTF-8\"")
+	}
+	return i < 0
 }
 
 // Broken is the head of a statement that could not be parsed, but seems to declare Name.
