@@ -251,7 +251,7 @@ func (c *checker) arguments(in env, name syntax.Name, scope *model.Scope, call *
 	if call != nil {
 		given = call.Args
 	}
-	if len(given) != len(scope.Params) {
+	if len(given) > len(scope.Params) || len(given) < len(scope.Params) && scope.Params[len(given)].Default == nil {
 		if len(scope.Params) == 0 {
 			c.log.Errorf(in.at(name), "`%s` takes no arguments", name.Text)
 		} else {
@@ -260,7 +260,11 @@ func (c *checker) arguments(in env, name syntax.Name, scope *model.Scope, call *
 		return nil, false
 	}
 	for i, p := range scope.Params {
-		args = append(args, c.typed(in, given[i], p.Type))
+		if i < len(given) {
+			args = append(args, c.typed(in, given[i], p.Type))
+		} else {
+			args = append(args, constant(p.Default, p.Type))
+		}
 	}
 	return args, true
 }

@@ -78,6 +78,7 @@ func (c *checker) declareColumns(t *table) {
 		c.addColumn(t, headingOf(in, syntax.Name{Span: t.item.Name.Span, Text: "name"}, nil), syntax.Point).settle(textType)
 		return
 	}
+	c.refuseDefaults(in, head.Keys)
 	count, by := len(t.grid.Header), head.Keys
 	if t.Grid = head.Across != nil; t.Grid {
 		count = len(by)
@@ -128,6 +129,14 @@ func (c *checker) keysFirst(in env, headings []heading, by []syntax.Param) []hea
 	return headings
 }
 
+func (c *checker) refuseDefaults(in env, params []syntax.Param) {
+	for _, p := range params {
+		if p.Default != nil {
+			c.log.Errorf(in.at(p.Default), "only a function's parameters have defaults")
+		}
+	}
+}
+
 func (col *column) settle(t model.Type) { col.Type, col.typed = t, true }
 
 func (c *checker) addColumn(t *table, h heading, mark syntax.DecimalMark) *column {
@@ -141,6 +150,7 @@ func (c *checker) addColumn(t *table, h heading, mark syntax.DecimalMark) *colum
 	in.block = col.Scope.Block
 	c.declareParams(in, h.Params)
 	c.typeParams(in, h.Params)
+	c.refuseDefaults(in, h.Params)
 	if name.Key == "alias" {
 		col.settle(textType)
 	} else if h.Type != nil {

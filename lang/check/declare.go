@@ -212,6 +212,25 @@ func (c *checker) typeParams(in env, params []syntax.Param) {
 	}
 }
 
+// defaultParams checks the values that a call may leave out.
+func (c *checker) defaultParams(in env, params []syntax.Param) {
+	for i, p := range params {
+		def := in.block.Scope.Params[i]
+		if p.Default == nil {
+			if i > 0 && params[i-1].Default != nil {
+				c.log.Errorf(def.Place, "`%s` needs a default, since the parameter before it has one", def.Name)
+			}
+			continue
+		}
+		at := in.at(p.Default)
+		value, mistake := Literal(c.rules, at.Text(), def.Type, syntax.Point)
+		if def.Default = value; mistake != nil {
+			mistake.Place, def.Default = at, model.None
+			c.log.Add(mistake)
+		}
+	}
+}
+
 func (c *checker) declarePart(item *layer.Item, b *model.Block) {
 	def := newDef(item, model.Part)
 	enter(b, addSlot(b.Scope, def))
@@ -247,6 +266,7 @@ func (c *checker) declareTypes() {
 			def.Inner.Scope.Like = parts[p.item.Like]
 		case model.Function:
 			c.typeParams(p.in, p.item.Head.(*syntax.Value).Params)
+			c.defaultParams(p.in, p.item.Head.(*syntax.Value).Params)
 		default:
 			c.declareType(def, p)
 		}

@@ -117,7 +117,7 @@ func (l *loader) load(ref Ref) *Layer {
 		if found == nil {
 			return nil
 		}
-		key := fmt.Sprint(found.Builtin, found.in.resolve(found.Path))
+		key := fmt.Sprint(found.Builtin, len(files), found.in.resolve(files[0])) // a folder of one file is that file
 		if layer = l.byPath[key]; layer == nil {
 			if len(l.byPath) >= MaxLayers {
 				l.fail(ref.At, "this makes more than %d layers, which is the limit", MaxLayers)

@@ -119,6 +119,7 @@ type Def struct {
 	Guard   *Def     // while this is off, the value is none and an option is off
 	Formula *Formula // or an input's default
 	Range   *Formula // of an input: an Interval or a list
+	Default any      // of a parameter, or nil
 	Random  bool
 
 	// Base holds the formula or the design's choice, where modifiers or a guard stand between that and the value.

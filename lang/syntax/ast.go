@@ -80,8 +80,9 @@ type Value struct {
 
 // Param is a parameter of a function or column, or a key of a table.
 type Param struct {
-	Name Name      `parser:"@@"`
-	Type *TypeName `parser:"(':' @@)?"`
+	Name    Name      `parser:"@@"`
+	Type    *TypeName `parser:"(':' @@)?"`
+	Default Expr      `parser:"('=' @@)?"`
 }
 
 // Set sets a ruling.

@@ -39,8 +39,9 @@ func opensStatement(text string, line []Token) bool {
 // runsOn reports whether the statement so far goes on into the next line.
 func (p *parser) runsOn(last Token, brackets int, formulas bool, line []Token) bool {
 	text := p.file.Text
-	if opensStatement(text, line) {
-		return false
+	if end := last.In(text); opensStatement(text, line) {
+		words, _ := peekWords(text, line)
+		return brackets > 0 && (end == "(" || end == ",") && words[1] == ":" // a parameter
 	}
 	if brackets > 0 || !formulas {
 		return brackets > 0
