@@ -16,12 +16,39 @@ func Merge(layers []*load.Layer, log *source.Log) *Block {
 	for _, layer := range layers {
 		var stmts []Written
 		for _, file := range layer.Files {
-			stmts = append(stmts, Written{Layer: layer}.inside(file.Stmts)...)
+			stmts = append(stmts, Written{Layer: layer}.inside(append(slices.Clip(file.Stmts), hoisted(file.Stmts)...))...)
 		}
 		m.apply(top, stmts)
 	}
 	m.copyModels([]*Item{{Body: top}})
 	return top
+}
+
+// isGlobal reports whether a statement concerns the whole ruleset, wherever it is written.
+func isGlobal(stmt *syntax.Stmt) bool {
+	switch head := stmt.Head.(type) {
+	case *syntax.Unit, *syntax.Table, *syntax.Choice, *syntax.Set:
+		return true
+	case *syntax.Input:
+		return head.Ruling
+	}
+	return false
+}
+
+// hoisted returns the global declarations that stand between the braces of these.
+func hoisted(stmts []*syntax.Stmt) (global []*syntax.Stmt) {
+	for _, stmt := range stmts {
+		if _, isExample := stmt.Head.(*syntax.Example); isExample {
+			continue
+		}
+		for _, inner := range stmt.Body {
+			if _, isSet := inner.Head.(*syntax.Set); isGlobal(inner) && !isSet && inner.Verb == syntax.Declare {
+				global = append(global, inner)
+			}
+		}
+		global = append(global, hoisted(stmt.Body)...)
+	}
+	return global
 }
 
 type merger struct {
@@ -68,19 +95,18 @@ func (m *merger) apply(b *Block, stmts []Written) {
 
 // belongs reports whether a statement is a declaration or change that may stand in b.
 func (m *merger) belongs(b *Block, w Written) bool {
-	topOnly, declares := true, true
-	switch head := w.Head.(type) {
+	declares := true
+	switch w.Head.(type) {
 	case *syntax.Ruleset, *syntax.Extends, *syntax.Credit, *syntax.Example:
 		declares = false
-	case *syntax.Unit, *syntax.Table, *syntax.Choice, *syntax.Set:
-	case *syntax.Input:
-		topOnly = head.Ruling
-	default:
-		topOnly = false
 	}
 	_, path := identify(w.Head)
 	switch {
-	case topOnly && b != m.top:
+	case isGlobal(w.Stmt) && b != m.top:
+		if _, isSet := w.Head.(*syntax.Set); isSet || w.Verb != syntax.Declare {
+			m.log.Errorf(w.Place, "this changes the whole ruleset, so it belongs at the top, outside any braces")
+		}
+	case !declares && b != m.top:
 		m.log.Errorf(w.Place, "this belongs at the top of the ruleset, outside any braces")
 	case w.Verb == syntax.Extend && Noun(w.Head) != "table":
 		m.log.Errorf(w.Place, "only a table or a choice can be extended").Hintf("to add to a part or an option, write `amend`")

@@ -187,8 +187,8 @@ func (p *parser) cutHead(kind braces, depth int) (*grammar, []Token) {
 		p.verb = Verb(words[0])
 		p.take()
 	}
-	words, _ := peekWords(p.file.Text, p.tokens)
-	head := p.cut(depth > 0 && words[0] != "choice", true)
+	words, kinds := peekWords(p.file.Text, p.tokens)
+	head := p.cut(depth > 0 && (kinds[1] != Word || words[0] != "choice" && words[0] != "table" && words[0] != "unit"), true)
 	return p.ruleGrammar(head), head
 }
 
