@@ -19,7 +19,10 @@ type Disk struct{}
 func OnDisk(dir string, path []string, builtin fs.FS) *Library {
 	l := &Library{FS: Disk{}, Dir: Disk{}.Name(dir), Builtin: builtin}
 	for _, folder := range path {
-		l.Path = append(l.Path, load.Join(l.Dir, folder))
+		if !filepath.IsAbs(folder) {
+			folder = filepath.Join(dir, folder)
+		}
+		l.Path = append(l.Path, Disk{}.Name(folder))
 	}
 	return l
 }
@@ -29,20 +32,15 @@ func (Disk) Name(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
-	if share, isShare := strings.CutPrefix(path, `\\`); isShare {
-		return sharePrefix + filepath.ToSlash(share)
+	// A Windows share is one element, backslashes and all, so no path in a file can name another computer.
+	if volume := filepath.VolumeName(path); len(volume) > len("C:") {
+		return strings.TrimSuffix(volume+filepath.ToSlash(path[len(volume):]), "/")
 	}
 	return load.Join(".", path)
 }
 
-// sharePrefix stands for the two backslashes that open a Windows network path.
-const sharePrefix = "UNC:/"
-
 // OSPath returns the operating system's path for a name.
 func (Disk) OSPath(name string) string {
-	if share, isShare := strings.CutPrefix(name, sharePrefix); isShare {
-		return filepath.FromSlash("//" + share)
-	}
 	if filepath.VolumeName(name) != "" {
 		return filepath.Clean(name + "/")
 	}

@@ -1,9 +1,12 @@
 package check
 
 import (
+	"slices"
+
 	"rules/lang/model"
 	"rules/lang/source"
 	"rules/lang/syntax"
+	"rules/stdlib/num"
 )
 
 // This file checks the ways to reach into something: a.b, a[k] and f(x).
@@ -158,11 +161,15 @@ func (c *checker) lookup(in env, node *syntax.Index, t *model.Table) *model.Expr
 	return e
 }
 
-// rowKey checks a key that names a row. Text, or a row of another table, finds the row of the same name.
+// rowKey checks a key that names a row. A text, a number or a row of another table finds the row of the same name.
 func (c *checker) rowKey(in env, node syntax.Expr, t *model.Table) *model.Expr {
 	want := rowOf(t)
 	e := c.expr(in, node, &want)
-	if e.Type.Is(model.Text) || e.Type.Is(model.RowOf) && e.Type.Table != t && c.sharesNames(e.Type.Table, t) {
+	numbered := e.Type.Is(model.Number) && len(e.Type.Unit) == 0 && !slices.ContainsFunc(t.Rows, func(row *model.Row) bool {
+		n, ok := num.Parse(row.Name)
+		return !ok || string(n.AppendDecimal(nil)) != row.Name
+	})
+	if numbered || e.Type.Is(model.Text) || e.Type.Is(model.RowOf) && e.Type.Table != t && c.sharesNames(e.Type.Table, t) {
 		return &model.Expr{Op: model.Named, Type: want, Table: t, Args: []*model.Expr{e}, Place: e.Place}
 	}
 	if e.Type.Is(model.Number) {

@@ -60,6 +60,7 @@ func Ruleset(layers []*load.Layer, log *source.Log) *model.Ruleset {
 		c.defaultSheet(scope)
 	}
 	c.finish()
+	c.warnOfShadows()
 	c.rules.Uses = c.uses
 	return c.rules
 }

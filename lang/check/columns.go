@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"rules/lang/layer"
 	"rules/lang/model"
@@ -55,6 +56,7 @@ func (c *checker) headings(w layer.Written, grid *syntax.Grid, count int) (headi
 			continue
 		}
 		in.file = at.File
+		c.unitInBrackets(in, header)
 		if slices.ContainsFunc(headings, func(h heading) bool { return h.Name().Key == header.Name().Key }) {
 			c.log.Errorf(at, "this table has two columns called `%s`", header.Name().Text)
 			continue
@@ -62,6 +64,16 @@ func (c *checker) headings(w layer.Written, grid *syntax.Grid, count int) (headi
 		headings = append(headings, heading{header, in})
 	}
 	return headings, len(headings) == count
+}
+
+// unitInBrackets reads the heading `Weight (t)` as `weight: t`. A parameter's bracket has no space before it.
+func (c *checker) unitInBrackets(in env, h *syntax.Header) {
+	if len(h.Params) != 1 || h.Params[0].Type != nil || h.Type != nil {
+		return
+	}
+	if word := h.Params[0].Name; strings.HasPrefix(in.file.Text[h.Name().End:], " ") && c.findUnit(word.Key, in.layer) != nil {
+		h.Params, h.Type = nil, &syntax.TypeName{Span: word.Span, Terms: []syntax.UnitTerm{{Name: word, Power: 1}}}
+	}
 }
 
 // maxColumns bounds a table's header.

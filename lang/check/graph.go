@@ -178,6 +178,8 @@ func (c *checker) reportCycle(cycle []*model.Def) {
 	}
 	if len(cycle) > 1 {
 		mistake.Message += ": " + strings.Join(append(names, names[0]), " → ")
+	} else if c.shadowed(cycle[0]) != nil {
+		mistake.Hintf(modifierHint, cycle[0].Name)
 	} else if cycle[0].Below != nil && mistake.Hint == "" {
 		mistake.Hintf("for the formula that this overrides, write `original`")
 	}

@@ -178,3 +178,31 @@ func (c *checker) inlineOriginal(item *layer.Item, b *model.Block, t model.Type)
 func (c *checker) hidden(scope *model.Scope, origin model.Origin, t model.Type, formula *model.Formula) *model.Def {
 	return addSlot(scope, &model.Def{Kind: model.Hidden, Name: "original", Path: "original", Origin: origin, Stmt: origin.Place, Type: t, Formula: formula})
 }
+
+// shadowed returns the value of the same frame that a value inside an option or a when hides, or nil.
+func (c *checker) shadowed(def *model.Def) *model.Def {
+	if def.Kind != model.Value || def.Guard == nil {
+		return nil
+	}
+	for b := def.Guard.Inner.Parent; b != nil && b.Scope == def.Scope; b = b.Parent {
+		if outer := b.Members[syntax.Key(def.Name)]; outer != nil && (outer.Kind == model.Value || outer.Kind == model.Input) {
+			return outer
+		}
+	}
+	return nil
+}
+
+const modifierHint = "to change the outer one, write a modifier, such as `%[1]s becomes …` or `%[1]s += …`"
+
+// warnOfShadows catches `cost = 300` in an option, where `cost becomes 300` was meant.
+func (c *checker) warnOfShadows() {
+	read := map[*model.Def]bool{}
+	for _, use := range c.uses {
+		read[use.Def] = true
+	}
+	for _, def := range c.defs {
+		if outer := c.shadowed(def); outer != nil && !read[def] && def.Label == "" {
+			c.log.Warnf(def.Place, "this declares a second `%s`, which nothing reads", def.Name).Also(outer.Place, "this one is not changed").Hintf(modifierHint, def.Name)
+		}
+	}
+}

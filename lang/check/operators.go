@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"rules/lang/model"
 	"rules/lang/syntax"
 	"rules/stdlib/num"
@@ -69,10 +71,18 @@ func (c *checker) binary(in env, node *syntax.Binary) *model.Expr {
 		mistake.Hintf("join texts as \"{a} {b}\"")
 	case node.Op != "/" && node.Op != "*" && (x.Type.Percent || y.Type.Percent):
 		mistake.Hintf("a percentage is a plain number: to add 10%%, multiply by 110%%")
-	case x.Type.Kind == model.Number && y.Type.Kind == model.Number && (x.Type.Unit == nil || y.Type.Unit == nil):
-		mistake.Hintf("give the plain number a unit, as in `%s`", append(x.Type.Unit, y.Type.Unit...).Attach("5"))
+	default:
+		mistake.Hint = unitHint(x.Type, y.Type)
 	}
 	return nothing()
+}
+
+// unitHint helps where one of two numbers lacks the other's unit.
+func unitHint(a, b model.Type) string {
+	if a.Kind != model.Number || b.Kind != model.Number || len(a.Unit) > 0 && len(b.Unit) > 0 {
+		return ""
+	}
+	return "give the plain number a unit, as in `" + slices.Concat(a.Unit, b.Unit).Attach("5") + "`"
 }
 
 func numeric(t model.Type) bool { return t.Kind == model.Number || t.Kind == model.Any }
@@ -181,6 +191,8 @@ func (c *checker) comparison(in env, node *syntax.Binary) *model.Expr {
 		mistake := c.log.Errorf(in.at(node), "cannot compare %s with %s", x.Type, y.Type)
 		if x.Type.List != y.Type.List {
 			mistake.Hintf("write `VALUE in LIST`, or `any(… for x in LIST)`")
+		} else if hint := unitHint(x.Type, y.Type); hint != "" {
+			mistake.Hint = hint
 		} else if x.Type.Kind == model.Dice || y.Type.Kind == model.Dice {
 			mistake.Hintf("use `roll(…)` or `mean(…)` of the dice")
 		}

@@ -132,6 +132,9 @@ func (c *checker) defaultSheet(scope *model.Scope) {
 			read := c.read(env{block: scope.Block}, def)
 			read.Place = def.Place
 			item := &model.Item{Label: def.Title(), Formula: c.rules.NewFormula(def.Origin, scope, read), Guard: def.Guard, Part: def.Type.Scope}
+			if def.Guard != nil && def.Label == "" {
+				item.Label = def.Guard.Title() + ": " + strings.ReplaceAll(def.Name, "_", " ")
+			}
 			if def.Guard == nil || !def.Guard.Random {
 				s.Items = append(s.Items, item)
 			}

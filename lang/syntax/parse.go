@@ -155,6 +155,10 @@ func (p *parser) statement(kind braces, depth int) *Stmt {
 
 	before := p.tokens
 	if p.skipBlank(); !p.at('{') {
+		opens := mistake == nil && g.braces == ruleBraces && g != valueGrammar && stmt.Verb != Remove
+		if opens && len(p.tokens) > 0 && !p.at('}') && !p.at(',') && p.indent(int(p.tokens[0].Start)) > p.indent(stmt.Start)+1 {
+			p.log.Errorf(stmt.Place, "the lines under this are indented, but without braces they do not belong to it").Hintf("put `{` here, and `}` after them")
+		}
 		p.tokens = before
 		return stmt
 	}
@@ -171,6 +175,14 @@ func (p *parser) statement(kind braces, depth int) *Stmt {
 	}
 	stmt.End = p.skipBraces()
 	return stmt
+}
+
+// indent returns how far the line that holds an offset is indented. A tab counts as two spaces.
+func (p *parser) indent(offset int) int {
+	line := p.file.Text[max(offset-1000, 0):offset]
+	line = line[strings.LastIndexByte(line, '\n')+1:]
+	margin := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	return len(margin) + strings.Count(margin, "\t")
 }
 
 func (p *parser) cutHead(kind braces, depth int) (*grammar, []Token) {

@@ -48,6 +48,15 @@ func (e *Evaluation) AppendJSON(b []byte) []byte {
 		}
 	}
 	b = AppendProblemsJSON(append(b, `},"problems":`...), e.Problems)
+	if slices.ContainsFunc(e.Values, func(v runtime.Named) bool { return v.Value.Approximate() }) {
+		b = append(b, `,"approximate":[`...)
+		for _, v := range e.Values {
+			if v.Value.Approximate() {
+				b = quote(separate(b), v.Name)
+			}
+		}
+		b = append(b, ']')
+	}
 	if b = append(b, `,"rulesets":[`...); e.Result != nil {
 		for _, layer := range e.Result.Design().Ruleset().Layers() {
 			b = quote(separate(b), layer.Origin)

@@ -222,6 +222,9 @@ func (m *machine) named(e *model.Expr, name any) any {
 		return name
 	}
 	text := fmt.Sprint(name)
+	if n, isNumber := name.(*num.Num); isNumber {
+		text = string(n.AppendDecimal(nil))
+	}
 	if row := e.Table.Find(text); row != nil {
 		return row
 	}
