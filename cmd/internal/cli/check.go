@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strconv"
 
+	"rules/cmd/internal/folder"
 	"rules/cmd/internal/report"
 	"rules/lang/lint"
-	"rules/lang/source"
-	"rules/lang/syntax"
 	"rules/runtime"
 )
 
@@ -102,7 +101,7 @@ func targetsUnder(paths []string, wanted func(string) bool, what string) (target
 		if _, missing := os.Stat(file); missing == nil && hasExt(file, ".rules") {
 			dir := filepath.Dir(file)
 			if _, known := folders[dir]; !known {
-				folders[dir] = isOneRuleset(dir)
+				folders[dir] = folder.IsRuleset(runtime.Disk{}, runtime.Disk{}.Name(dir))
 			}
 			if folders[dir] {
 				file = dir + string(filepath.Separator)
@@ -113,23 +112,4 @@ func targetsUnder(paths []string, wanted func(string) bool, what string) (target
 		}
 	}
 	return targets, err
-}
-
-// isOneRuleset reports whether a folder has several rule files, of which just one has a title.
-func isOneRuleset(dir string) bool {
-	entries, _ := os.ReadDir(dir) // if it cannot be listed, its files stand alone
-	library, files, titles := runtime.OnDisk(dir, nil, nil), 0, 0
-	for _, entry := range entries {
-		if !hasExt(entry.Name(), ".rules") {
-			continue
-		}
-		text, _ := library.Read(entry.Name()) // loading reports a file that cannot be read
-		files++
-		for _, stmt := range syntax.ParseRules(&source.File{Text: text}, syntax.WithoutExamples, &source.Log{}).Stmts {
-			if _, isTitle := stmt.Head.(*syntax.Ruleset); isTitle {
-				titles++
-			}
-		}
-	}
-	return files > 1 && titles == 1
 }

@@ -40,6 +40,8 @@ type commands struct {
 	Test testCommand `cmd:"" help:"Run the worked examples of rulesets."`
 
 	Fmt fmtCommand `cmd:"" help:"Lay out rule files and designs, and align their tables."`
+
+	Lsp lspCommand `cmd:"" help:"Run the language server, for an editor."`
 }
 
 // The exit statuses.

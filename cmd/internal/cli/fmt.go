@@ -73,16 +73,7 @@ func (c *fmtCommand) layOut(library *runtime.Library, file string) (changed bool
 
 func problemsIn(diagnostics []*source.Diagnostic) (problems []runtime.Problem) {
 	for _, d := range diagnostics {
-		p := runtime.Problem{Severity: runtime.SeverityError, Message: d.Message, Hint: d.Hint}
-		if d.Warning {
-			p.Severity = runtime.SeverityWarning
-		}
-		if at := d.Place; at.File != nil {
-			p.File, p.Path = at.File.Name, at.File.Path
-			p.Line, p.Column = at.Position()
-			p.Before, p.Text, p.After = at.Line()
-		}
-		problems = append(problems, p)
+		problems = append(problems, runtime.Problems(d)...)
 	}
 	return problems
 }
