@@ -59,19 +59,20 @@ func diagnose(library *runtime.Library, open buffers) findings {
 }
 
 func (d *document) problems() []runtime.Problem {
-	problems := slices.Clone(runtime.Problems(d.err))
+	rules, design, err := d.load()
+	problems := slices.Clone(runtime.Problems(err))
 	switch {
-	case d.design != nil && d.err == nil:
-		return slices.Concat(d.rules.Warnings(), d.design.Evaluate().Problems())
-	case d.design != nil || d.rules == nil:
+	case design != nil && err == nil:
+		return slices.Concat(rules.Warnings(), design.Evaluate().Problems())
+	case design != nil || rules == nil:
 		return problems
 	}
-	problems = append(problems, d.rules.Warnings()...)
-	own := len(d.model.Layers) - 1
-	for _, warning := range lint.Layer(d.model, d.model.Layers[own]) {
+	problems = append(problems, rules.Warnings()...)
+	own := len(rules.Model().Layers) - 1
+	for _, warning := range lint.Layer(rules.Model(), rules.Model().Layers[own]) {
 		problems = append(problems, runtime.Problems(warning)...)
 	}
-	for _, example := range d.rules.Examples(own) {
+	for _, example := range rules.Examples(own) {
 		if example.Path == d.Source.Path {
 			problems = append(problems, example.Run()...)
 		} else {

@@ -17,10 +17,7 @@ import (
 type document struct {
 	*syntax.File
 	library *runtime.Library
-	model   *model.Ruleset   // nil if a ruleset was not found; in part, if one has mistakes
-	rules   *runtime.Ruleset // nil if the rules have mistakes
-	design  *runtime.Design  // of a design file, without its wrong lines; may be nil
-	err     error
+	model   *model.Ruleset // nil until withModel, and if a ruleset was not found
 }
 
 func isDesign(name string) bool { return strings.EqualFold(path.Ext(name), ".veh") }
@@ -44,31 +41,47 @@ func parseFile(library *runtime.Library, name string) *syntax.File {
 }
 
 func openDocument(library *runtime.Library, name string) *document {
-	d := &document{File: parseFile(library, name), library: library}
+	return &document{File: parseFile(library, name), library: library}
+}
+
+// ruleset returns the path of the ruleset that a rule file belongs to.
+func (d *document) ruleset() string {
+	if dir := path.Dir(d.Source.Path); folder.IsRuleset(d.library.FS, dir) {
+		return "/" + dir
+	}
+	return "/" + d.Source.Path
+}
+
+// withModel makes out the declarations, whatever their mistakes.
+func (d *document) withModel(examples syntax.Examples) *document {
 	var refs []load.Ref
-	switch {
-	case isDesign(name):
-		if d.design, d.err = library.Open("/" + name); d.design != nil {
-			d.rules = d.design.Ruleset()
-		}
-		for _, stmt := range d.Stmts {
-			for _, ref := range refsOf(stmt) {
-				refs = append(refs, load.Ref{Text: ref.Text, Dir: path.Dir(name), At: stmt.Place})
+	if isRules(d.Source.Path) {
+		refs = append(refs, load.Ref{Text: d.ruleset(), Dir: d.library.Dir})
+	}
+	for _, stmt := range d.Stmts {
+		if use, ok := stmt.Head.(*syntax.Use); ok && isDesign(d.Source.Path) {
+			for _, ref := range use.Refs {
+				refs = append(refs, load.Ref{Text: ref.Text, Dir: path.Dir(d.Source.Path), At: stmt.Place})
 			}
 		}
-	case isRules(name):
-		if folder.IsRuleset(library.FS, path.Dir(name)) {
-			name = path.Dir(name)
-		}
-		d.rules, d.err = library.LoadWithExamples("/" + name)
-		refs = []load.Ref{{Text: "/" + name, Dir: library.Dir}}
 	}
-	if d.rules != nil {
-		d.model = d.rules.Model()
-	} else if layers := finderOf(library).Layers(refs, syntax.WithExamples, &source.Log{}); layers != nil {
+	if layers := finderOf(d.library).Layers(refs, examples, &source.Log{}); layers != nil {
 		d.model = check.Ruleset(layers, &source.Log{})
 	}
 	return d
+}
+
+// load readies the file for evaluation. The design is that of a design file, without its
+// wrong lines. Both it and the rules are nil if the rules have mistakes.
+func (d *document) load() (rules *runtime.Ruleset, design *runtime.Design, err error) {
+	if isRules(d.Source.Path) {
+		rules, err = d.library.LoadWithExamples(d.ruleset())
+	} else if isDesign(d.Source.Path) {
+		if design, err = d.library.Open("/" + d.Source.Path); design != nil {
+			rules = design.Ruleset()
+		}
+	}
+	return rules, design, err
 }
 
 // refsOf returns the rulesets that a statement names.

@@ -146,11 +146,15 @@ func (d *document) current(t thing, span source.Span) string {
 }
 
 func (d *document) designAt(s *site) *runtime.Design {
-	if d.design != nil || d.rules == nil || !s.choices {
-		return d.design
+	if !s.choices {
+		return nil
+	}
+	rules, design, _ := d.load() // mistakes are underlined already
+	if design != nil || rules == nil {
+		return design
 	}
 	line, _ := s.holders[0].Position()
-	for _, example := range d.rules.Examples(len(d.model.Layers) - 1) {
+	for _, example := range rules.Examples(len(rules.Layers()) - 1) {
 		if example.Path == d.Source.Path && example.Line == line {
 			return example.Design
 		}
@@ -182,7 +186,7 @@ func (d *document) valueIn(result *runtime.Result, def *model.Def, at source.Spa
 // holding returns the design's own line around a span, and how many such parts the lines before it hold.
 func (d *document) holding(at source.Span) (*syntax.Stmt, int) {
 	stmts, held := d.Stmts, map[string]int{}
-	if s := d.site(at.Start); d.design == nil {
+	if s := d.site(at.Start); !isDesign(d.Source.Path) {
 		stmts = s.holders[0].Body
 	}
 	for _, stmt := range stmts {

@@ -12,6 +12,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"rules/lang/source"
+	"rules/lang/syntax"
 	"rules/rulesets"
 	"rules/runtime"
 )
@@ -32,7 +33,7 @@ func unsaved(t testing.TB, text string) (*document, int) {
 	before, after, _ := strings.Cut(text, "‸")
 	open.put(path.Join(library.Dir, name), before+after)
 	library.FS = overlay{open: open}
-	return openDocument(library, path.Join(library.Dir, name)), len(before)
+	return openDocument(library, path.Join(library.Dir, name)).withModel(syntax.WithoutExamples), len(before)
 }
 
 func TestCompletion(t *testing.T) {

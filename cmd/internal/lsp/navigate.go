@@ -24,19 +24,19 @@ func (s *server) Definition(_ context.Context, p *protocol.DefinitionParams) (pr
 // References searches the rules that each open file stands on, and the open designs.
 func (s *server) References(_ context.Context, p *protocol.ReferenceParams) ([]protocol.Location, error) {
 	library, open := s.library()
-	d := openDocument(library, nameOf(p.TextDocument.URI))
+	d := openDocument(library, nameOf(p.TextDocument.URI)).withModel(syntax.WithoutExamples)
 	t, _ := d.thingAt(d.File, offsetOf(d.Source.Text, p.Position))
-	places, searched := []source.Place(nil), map[*model.Ruleset]bool{}
+	if t == nil {
+		return nil, nil
+	}
+	places, searched := []source.Place(nil), map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(open)) {
 		other := openDocument(library, name)
-		if t == nil || other.model == nil {
-			continue
+		if isRules(name) {
+			name = other.ruleset()
 		}
-		if isDesign(name) {
-			places = append(places, other.mentionsIn(other.File, t)...)
-		}
-		if !searched[other.model] {
-			searched[other.model], places = true, append(places, other.mentions(t)...)
+		if !searched[name] && other.withModel(syntax.WithExamples).model != nil {
+			searched[name], places = true, append(places, other.mentions(t)...)
 		}
 	}
 	declared := s.locations(declarations(t))
@@ -62,6 +62,9 @@ func (d *document) mentions(t thing) (places []source.Place) {
 		if same(t, thingOf(use)) {
 			places = append(places, use.Place)
 		}
+	}
+	if isDesign(d.Source.Path) {
+		places = append(places, d.mentionsIn(d.File, t)...)
 	}
 	for _, layer := range d.model.Layers {
 		for _, file := range layer.Files {

@@ -17,6 +17,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"rules/lang/format"
+	"rules/lang/syntax"
 	"rules/runtime"
 )
 
@@ -136,7 +137,7 @@ func (s *server) library() (*runtime.Library, buffers) {
 // open loads a document, and finds a position in it.
 func (s *server) open(p protocol.TextDocumentPositionParams) (*document, int) {
 	library, _ := s.library()
-	d := openDocument(library, nameOf(p.TextDocument.URI))
+	d := openDocument(library, nameOf(p.TextDocument.URI)).withModel(syntax.WithoutExamples)
 	return d, offsetOf(d.Source.Text, p.Position)
 }
 
