@@ -50,7 +50,7 @@ func (m *machine) builtin(e *model.Expr) ast.Node {
 		if e.Args[0].Random {
 			return m.randomFold(fold)
 		}
-		return call(func(list any) any { return m.finish(fold, m.takeIn(fold, fold.start(), m.load(list))) }, m.operand(e.Args[0]))
+		return unary(m, e.Args[0], func(list any) any { return m.finish(fold, m.takeIn(fold, fold.start(), m.load(list))) })
 	case "distinct":
 		return m.ofList(e, func(items, _ []any) any { return m.distinct(items) })
 	case "highest", "lowest":
@@ -70,13 +70,13 @@ func (m *machine) builtin(e *model.Expr) ast.Node {
 }
 
 func (m *machine) ofNumbers(e *model.Expr, f func(x, y *num.Num) any) ast.Node {
-	return call(func(a, b any) any {
+	return binary(m, e, func(a, b any) any {
 		x, y, absent := m.operands(a, b)
 		if absent != nil {
 			return absent
 		}
 		return f(x, y)
-	}, m.pair(e)...)
+	})
 }
 
 func (m *machine) irrational(e *model.Expr, f func(z, x, y *num.Num) (*num.Num, error), x, y *num.Num) any {
@@ -119,18 +119,18 @@ func (m *machine) only(e *model.Expr, items []any) any {
 
 func (m *machine) lowerPresence(e *model.Expr) ast.Node {
 	if e.Is("exists") {
-		return call(func(x any) any {
+		return unary(m, e.Args[0], func(x any) any {
 			if x = m.load(x); isAbsent(x) && x != any(model.None) {
 				return x
 			}
 			return x != any(model.None)
-		}, m.operand(e.Args[0]))
+		})
 	}
 	fallback := &piece{expr: e.Args[1]}
-	return call(func(x any) any {
+	return unary(m, e.Args[0], func(x any) any {
 		if x = m.load(x); x == any(model.None) {
 			return m.piece(fallback, m.frame)
 		}
 		return x
-	}, m.operand(e.Args[0]))
+	})
 }

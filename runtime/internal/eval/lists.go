@@ -90,7 +90,7 @@ func (m *machine) filtered(l *loop, f *Frame, item any) any {
 
 func (m *machine) lowerFor(e *model.Expr) ast.Node {
 	l := m.newLoop(e)
-	return call(func(over any) any {
+	return unary(m, e.Args[0], func(over any) any {
 		over = m.load(over)
 		list, ok := over.(*model.List)
 		if !ok || len(list.Items) == 0 {
@@ -104,7 +104,7 @@ func (m *machine) lowerFor(e *model.Expr) ast.Node {
 		}
 		m.budget -= costOfItem * len(list.Items)
 		return m.list(e, items)
-	}, m.operand(e.Args[0]))
+	})
 }
 
 // folder is sum, min and the like, as a way to take in one item at a time.

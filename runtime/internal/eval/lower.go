@@ -42,9 +42,6 @@ func call(f any, args ...ast.Node) ast.Node {
 	return typed(&ast.CallNode{Callee: typed(&ast.ConstantNode{Value: f}, t), Arguments: args}, t.Out(0))
 }
 
-// callWith calls f on a slice that it must not keep.
-func callWith(f func(args ...any) any, args []ast.Node) ast.Node { return call(f, args...) }
-
 func choice(cond, then, otherwise ast.Node) ast.Node {
 	return typed(&ast.ConditionalNode{Cond: cond, Exp1: then, Exp2: otherwise}, anyType)
 }
@@ -61,59 +58,24 @@ func (m *machine) lower(e *model.Expr) ast.Node {
 	return call(func(_, value any) any { return m.trace.close(value) }, call(open), m.operation(e))
 }
 
-// operand lowers an argument for an operator that calls load. A value of the formula's own
-// frame is then passed by name, which saves the call that would read it.
-func (m *machine) operand(e *model.Expr) ast.Node {
-	if e.Op == model.Read && e.Up == 0 && m.trace == nil {
-		return literal(e.Def)
-	}
-	return m.lower(e)
-}
-
-func (m *machine) load(operand any) any {
-	def, byName := operand.(*model.Def)
-	if !byName {
-		return operand
-	}
-	if v := m.frame.slots[def.Slot]; v != nil {
-		m.depend(m.frame, def.Slot)
-		return v
-	}
-	return m.compute(m.frame, def)
-}
-
-// pair lowers two operands. Where both are random, each one's outcomes are merged first.
-func (m *machine) pair(e *model.Expr) []ast.Node {
-	if x, y := e.Args[0], e.Args[1]; x.Random && y.Random {
-		return []ast.Node{m.merged(x), m.merged(y)}
-	}
-	return []ast.Node{m.operand(e.Args[0]), m.operand(e.Args[1])}
-}
-
-func (m *machine) arguments(args []*model.Expr) []ast.Node {
-	nodes := make([]ast.Node, len(args))
-	for i, arg := range args {
-		nodes[i] = m.merged(arg)
-	}
-	return nodes
-}
-
 func (m *machine) operation(e *model.Expr) ast.Node {
+	if value := constant(e); value != nil {
+		return literal(value)
+	}
 	switch e.Op {
-	case model.Const:
-		return literal(e.Value)
 	case model.Read:
 		if m.trace != nil {
 			return call(func() any { return m.member(m.frame.out(e.Up), e.Def) })
 		}
-		return call(func() any { return m.read(m.frame.out(e.Up), e.Def) })
+		n := &name{e.Def.Slot, e.Up, e.Def}
+		return call(func() any { return m.loadName(n) })
 	case model.Self:
 		return call(func() any { return m.frame.out(e.Up) })
 	case model.Member:
 		if of := e.Args[0]; of.Op == model.Call && of.Def.Inner.Scope.Result == nil && e.Def.Random && mergeable(e) {
 			return m.randomCall(of, e.Def)
 		}
-		return call(func(of any) any { return m.member(m.load(of), e.Def) }, m.operand(e.Args[0]))
+		return unary(m, e.Args[0], func(of any) any { return m.member(m.load(of), e.Def) })
 	case model.Call:
 		if result := e.Def.Inner.Scope.Result; result != nil && result.Random && mergeable(e) {
 			return m.randomCall(e, result)
@@ -123,17 +85,20 @@ func (m *machine) operation(e *model.Expr) ast.Node {
 		return m.lowerCell(e)
 	case model.Lookup:
 		if len(e.Args) == 1 {
-			return call(func(key any) any { return m.lookup(e, m.load(key)) }, m.operand(e.Args[0]))
+			return unary(m, e.Args[0], func(key any) any { return m.lookup(e, m.load(key)) })
 		}
 		return m.withArguments(e, func(keys ...any) any { return m.lookup(e, keys...) })
 	case model.Named:
 		return call(func(name any) any { return m.named(e, name) }, m.lower(e.Args[0]))
 	case model.Keyed:
-		return call(func(parts, key any) any { return m.keyed(m.load(parts), m.load(key)) }, m.pair(e)...)
+		return binary(m, e, func(parts, key any) any { return m.keyed(m.load(parts), m.load(key)) })
 	case model.Add, model.Sub, model.Mul, model.Div, model.Min, model.Max:
-		return call(m.arithmetic(e), m.pair(e)...)
+		if simpler := simplified(e); simpler != e {
+			return m.lower(simpler)
+		}
+		return binary(m, e, m.arithmetic(e))
 	case model.DiceMath:
-		return call(func(x, y any) any { return m.diceMath(e, e.Value.(model.Op), m.load(x), m.load(y)) }, m.pair(e)...)
+		return binary(m, e, func(x, y any) any { return m.diceMath(e, e.Value.(model.Op), m.load(x), m.load(y)) })
 	case model.Compare, model.Equal, model.In, model.Not, model.And, model.Or:
 		return choice(m.condition(e), literal(true), call(m.noOrAbsent))
 	case model.If:
@@ -141,32 +106,14 @@ func (m *machine) operation(e *model.Expr) ast.Node {
 	case model.Interval:
 		return call(func(low, high any) any { return &Interval{low, high} }, m.end(e.Args[0]), m.end(e.Args[1]))
 	case model.MakeList:
-		return callWith(func(values ...any) any { return m.flatten(e, values) }, m.arguments(e.Args))
+		return m.withArguments(e, func(values ...any) any { return m.flatten(e, values) })
 	case model.For:
 		return m.lowerFor(e)
 	case model.MakeText:
-		return callWith(func(values ...any) any { return m.text(e, values) }, m.arguments(e.Args))
-	case model.Builtin:
+		return m.withArguments(e, func(values ...any) any { return m.text(e, values) })
+	case model.Const, model.Builtin:
 	}
 	return m.builtin(e)
-}
-
-// withArguments calls f on e's arguments. Up to two go through a typed call, which allocates nothing.
-func (m *machine) withArguments(e *model.Expr, f func(args ...any) any) ast.Node {
-	switch len(e.Args) {
-	case 1:
-		return call(func(x any) any { return f(m.passing(m.load(x))...) }, m.operand(e.Args[0]))
-	case 2:
-		return call(func(x, y any) any { return f(m.passing(m.load(x), m.load(y))...) }, m.pair(e)...)
-	}
-	return callWith(f, m.arguments(e.Args))
-}
-
-// passing copies arguments to the evaluation's memory, so that they do not escape to the heap.
-func (m *machine) passing(args ...any) []any {
-	passed := m.slots.take(len(args))
-	copy(passed, args)
-	return passed
 }
 
 func (m *machine) lowerCell(e *model.Expr) ast.Node {
@@ -174,13 +121,13 @@ func (m *machine) lowerCell(e *model.Expr) ast.Node {
 		return m.withArguments(e, func(args ...any) any { return m.cell(e.Column, args...) })
 	}
 	index := e.Column.Index
-	return call(func(of any) any {
+	return unary(m, e.Args[0], func(of any) any {
 		of = m.load(of)
 		if row, ok := of.(*model.Row); ok && row.Cells[index].Formula == nil {
 			return row.Cells[index].Value
 		}
 		return m.cell(e.Column, m.passing(of)...)
-	}, m.operand(e.Args[0]))
+	})
 }
 
 // Interval is the value of a range. An open end is the bool false.
@@ -222,17 +169,17 @@ func (m *machine) condition(e *model.Expr) ast.Node {
 	case model.Not:
 		return logic("and", typed(&ast.UnaryNode{Operator: "not", Node: m.condition(e.Args[0])}, boolType), call(m.known))
 	case model.Compare:
-		return call(m.comparison(e.Value.(string)), m.pair(e)...)
+		return binary(m, e, m.comparison(e.Value.(string)))
 	case model.Equal:
-		return call(func(x, y any) bool {
+		return binary(m, e, func(x, y any) bool {
 			x, y = m.load(x), m.load(y)
 			m.absent = worse(x, y)
 			return m.absent == nil && model.Same(x, y)
-		}, m.pair(e)...)
+		})
 	case model.In:
-		return call(func(x, among any) bool { return m.test(m.contains(m.load(among), m.load(x))) }, m.pair(e)...)
+		return binary(m, e, func(x, among any) bool { return m.test(m.contains(m.load(among), m.load(x))) })
 	default:
-		return call(func(value any) bool { return m.test(m.load(value)) }, m.operand(e))
+		return unary(m, e, func(value any) bool { return m.test(m.load(value)) })
 	}
 }
 

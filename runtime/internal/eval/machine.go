@@ -21,6 +21,7 @@ const (
 	MaxOutcomes = 100_000
 	MaxText     = 100_000 // bytes
 
+	costOfRun     = 2
 	costOfItem    = 4
 	costOfFrame   = 16
 	costOfOutcome = 30
@@ -147,7 +148,7 @@ func (m *machine) formula(formula *model.Formula, f *Frame) any {
 }
 
 func (m *machine) run(program *vm.Program, formula *model.Formula, f *Frame) any {
-	if m.budget -= len(program.Bytecode); m.budget < 0 {
+	if m.budget -= costOfRun + len(program.Bytecode); m.budget < 0 {
 		return m.exhausted()
 	}
 	const cycleCheck = 256
