@@ -81,8 +81,11 @@ func (r *Result) Values() []Named { return r.AppendValues(nil) }
 func (r *Result) AppendValues(values []Named) []Named {
 	s, root := r.evaluation.Open(), r.evaluation.Root()
 	defer s.Close()
-	for _, def := range r.design.rules.listing(root.Scope) {
-		values = append(values, Named{def.Path, Value{s.Read(root, def), &def.Type}})
+	defs := r.design.rules.listing(root.Scope)
+	values = slices.Grow(values, len(defs))[:len(values)+len(defs)]
+	for i, def := range defs {
+		named := &values[len(values)-len(defs)+i] // filled in place, which is much quicker than append
+		named.Name, named.Value.t, named.Value.v = def.Path, &def.Type, s.Read(root, def)
 	}
 	return values
 }

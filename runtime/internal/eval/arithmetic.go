@@ -9,18 +9,21 @@ import (
 	"rules/stdlib/num"
 )
 
+// ready returns an operand that is a number already, as nearly all are, or else nil. It is small enough to inline.
+func (m *machine) ready(operand any) *num.Num {
+	if n, byName := operand.(*name); byName && n.up == 0 {
+		operand = m.frame.slots[n.slot]
+		m.depend(m.frame, n.slot)
+	}
+	x, _ := operand.(*num.Num)
+	return x
+}
+
 // operands loads two numbers, or else returns what is absent.
 func (m *machine) operands(a, b any) (x, y *num.Num, absent any) {
-	x, ok := a.(*num.Num)
-	if !ok {
-		a = m.load(a)
-		x, _ = a.(*num.Num)
-	}
-	y, ok = b.(*num.Num)
-	if !ok {
-		b = m.load(b)
-		y, _ = b.(*num.Num)
-	}
+	a, b = m.load(a), m.load(b)
+	x, _ = a.(*num.Num)
+	y, _ = b.(*num.Num)
 	if x == nil || y == nil {
 		return nil, nil, worse(a, b)
 	}
@@ -57,12 +60,18 @@ func costOf(z *num.Num) int {
 	return (z.Words() + 4) * (z.Words()/4 + 16)
 }
 
+// Go inlines nothing into a closure whose maker was itself inlined, so the hottest makers ask not to be.
+//
+//go:noinline
 func (m *machine) arithmetic(e *model.Expr) func(a, b any) any {
 	op := e.Op
 	return func(a, b any) any {
-		x, y, absent := m.operands(a, b)
-		if absent != nil {
-			return absent
+		x, y := m.ready(a), m.ready(b)
+		if x == nil || y == nil {
+			var absent any
+			if x, y, absent = m.operands(a, b); absent != nil {
+				return absent
+			}
 		}
 		z := m.number()
 		switch op {

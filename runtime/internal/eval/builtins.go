@@ -69,6 +69,7 @@ func (m *machine) builtin(e *model.Expr) ast.Node {
 	return m.lowerExpectation(e)
 }
 
+//go:noinline
 func (m *machine) ofNumbers(e *model.Expr, f func(x, y *num.Num) any) ast.Node {
 	return binary(m, e, func(a, b any) any {
 		x, y, absent := m.operands(a, b)

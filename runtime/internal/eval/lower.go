@@ -189,6 +189,7 @@ var holds = map[string][3]bool{
 	">": {false, false, true}, ">=": {false, true, true}, "!=": {true, false, true},
 }
 
+//go:noinline
 func (m *machine) comparison(op string) func(a, b any) bool {
 	when := holds[op]
 	return func(a, b any) bool {

@@ -17,23 +17,26 @@ func (m *machine) read(f *Frame, def *model.Def) any {
 	return m.compute(f, def)
 }
 
-func (m *machine) compute(f *Frame, def *model.Def) any {
-	if m.world != nil {
+func (m *machine) compute(f *Frame, def *model.Def) (v any) {
+	switch {
+	case m.world != nil:
 		return m.computeInWorld(f, def)
-	}
-	if def.Random {
+	case def.Random:
 		return fail(def.Place, "`%s` depends on a roll, so it has no one value", def.Name)
+	case m.trace == nil && !m.revising: // saves a call on the usual path
+		v = m.derive(f, def)
+	default:
+		v = m.define(f, def)
 	}
-	v := m.define(f, def)
 	f.slots[def.Slot] = v
 	return v
 }
 
 func (m *machine) define(f *Frame, def *model.Def) any {
-	if m.trace != nil {
+	switch {
+	case m.trace != nil:
 		return m.traceDef(f, def)
-	}
-	if m.revising {
+	case m.revising:
 		return m.deriveCaused(f, def)
 	}
 	return m.derive(f, def)
