@@ -85,6 +85,9 @@ func (r reader) number(text string, t model.Type) (any, *source.Diagnostic, bool
 	if err != nil {
 		return nil, source.Errorf(nowhere, "%v", err), false
 	}
+	if ok && typed.Unit == "" && (!typed.Percent || len(t.Unit) == 0) {
+		return typed.Value, nil, false
+	}
 	u, known := r.unitOf(typed.Unit, t.Unit)
 	factor, convertible := u.To(t.Unit)
 	switch {
@@ -95,8 +98,6 @@ func (r reader) number(text string, t model.Type) (any, *source.Diagnostic, bool
 		return nil, mistake.Suggest(typed.Unit, r.unitNames()), true
 	case typed.Percent && len(t.Unit) > 0:
 		return nil, source.Errorf(nowhere, "expected %s, but found a percentage", t), false
-	case typed.Unit == "":
-		return typed.Value, nil, false
 	case !convertible:
 		return nil, source.Errorf(nowhere, "expected %s, but this is in %s", t, u), false
 	}

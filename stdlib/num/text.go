@@ -72,6 +72,21 @@ func (z *Num) AppendDecimal(b []byte) []byte {
 	if z.d == 1 {
 		return strconv.AppendInt(b, z.n, 10)
 	}
+	const millionths = 1e6
+	if z.width() <= 43 && z.n*millionths%z.d == 0 {
+		scaled := z.n * millionths / z.d
+		if scaled < 0 {
+			b, scaled = append(b, '-'), -scaled
+		}
+		b = strconv.AppendInt(b, scaled/millionths, 10)
+		if scaled %= millionths; scaled > 0 {
+			b = append(b, '.')
+		}
+		for ; scaled > 0; scaled = scaled * 10 % millionths {
+			b = append(b, '0'+byte(scaled*10/millionths))
+		}
+		return b
+	}
 	// With so few bits, decimals that end have under 15 digits, which a float64 prints exactly.
 	if z.Approximate() || z.width() <= 33 && z.d < 64 {
 		return strconv.AppendFloat(b, z.Float(), 'f', -1, 64)

@@ -3,6 +3,7 @@
 package unit
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -126,6 +127,9 @@ func (u Unit) Pow(p, q int) (Unit, bool) {
 
 // String writes u as it is printed and typed: "crowns per t", "m^2".
 func (u Unit) String() string {
+	if len(u) == 1 && u[0].Power == 1 {
+		return cmp.Or(u[0].Def.Printed, u[0].Spelled)
+	}
 	var above, below []string
 	for _, t := range u {
 		name := t.Spelled

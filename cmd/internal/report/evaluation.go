@@ -95,8 +95,9 @@ func AppendProblemsJSON(b []byte, problems []runtime.Problem) []byte {
 
 // Columns are the values that a CSV file has a column for.
 type Columns struct {
-	titles []string
-	index  map[[2]string]int // by name and unit
+	keys  [][2]string     // of each column: its name and unit
+	cells []runtime.Value // of the last row, kept for their memory
+	index map[[2]string]int
 }
 
 // Add gives each value a column, unless it has one.
@@ -107,7 +108,7 @@ func (c *Columns) Add(values []runtime.Named) {
 	for _, v := range values {
 		key := [2]string{v.Name, v.Value.Unit()}
 		if _, known := c.index[key]; !known {
-			c.index[key], c.titles = len(c.titles), append(c.titles, strings.TrimSuffix(key[0]+": "+key[1], ": "))
+			c.index[key], c.keys = len(c.keys), append(c.keys, key)
 		}
 	}
 }
@@ -115,8 +116,8 @@ func (c *Columns) Add(values []runtime.Named) {
 // AppendHeader appends the header row. A column's unit follows its name, as in a table's heading.
 func (c *Columns) AppendHeader(b []byte) []byte {
 	b = append(b, "file,name,legal"...)
-	for _, title := range c.titles {
-		b = AppendCSV(append(b, ','), title)
+	for _, key := range c.keys {
+		b = AppendCSV(append(b, ','), strings.TrimSuffix(key[0]+": "+key[1], ": "))
 	}
 	return append(b, ",problems\n"...)
 }
@@ -129,11 +130,15 @@ func (c *Columns) AppendRow(b []byte, e *Evaluation) []byte {
 	} else {
 		b = append(b, ",no"...)
 	}
-	cells := make([]runtime.Value, len(c.titles))
-	for _, v := range e.Values {
-		cells[c.index[[2]string{v.Name, v.Value.Unit()}]] = v.Value
+	c.cells = slices.Grow(c.cells[:0], len(c.keys))[:len(c.keys)]
+	clear(c.cells)
+	for i, v := range e.Values {
+		if unit := v.Value.Unit(); i >= len(c.keys) || c.keys[i][0] != v.Name || c.keys[i][1] != unit {
+			i = c.index[[2]string{v.Name, unit}]
+		}
+		c.cells[i] = v.Value
 	}
-	for _, value := range cells {
+	for _, value := range c.cells {
 		b = AppendCSVValue(append(b, ','), value)
 	}
 	messages := make([]string, len(e.Problems))

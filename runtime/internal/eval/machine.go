@@ -133,18 +133,17 @@ func (m *machine) number() *num.Num {
 }
 
 func (m *machine) formula(formula *model.Formula, f *Frame) any {
+	if formula.ID < len(m.programs) && m.programs[formula.ID] != nil {
+		return m.run(m.programs[formula.ID], formula, f)
+	}
 	if formula.Root.Op == model.Const {
 		return formula.Root.Value
 	}
 	if formula.ID >= len(m.programs) {
 		m.programs = append(m.programs, make([]*vm.Program, formula.ID+1-len(m.programs))...)
 	}
-	program := m.programs[formula.ID]
-	if program == nil {
-		program = m.compile(m.merged(formula.Root))
-		m.programs[formula.ID] = program
-	}
-	return m.run(program, formula, f)
+	m.programs[formula.ID] = m.compile(m.merged(formula.Root))
+	return m.run(m.programs[formula.ID], formula, f)
 }
 
 func (m *machine) run(program *vm.Program, formula *model.Formula, f *Frame) any {
