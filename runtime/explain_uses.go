@@ -71,9 +71,7 @@ func (u usage) frame(f *eval.Frame) {
 		if step := u.evaluation.StepOf(f, def); step != nil {
 			u.step(step)
 		}
-		if row, isRow := value.(*model.Row); isRow {
-			u.used(row, Value{})
-		}
+		u.rows(value)
 		switch off := value == false && (def.Kind == model.Option || def.Kind == model.When); {
 		case def == f.Scope.Result:
 			u.used(f.Scope.Def, Value{value, &def.Type})
@@ -90,6 +88,7 @@ func (u usage) step(step *eval.Step) {
 	case step.Row != nil:
 		u.used(step.Row, Value{})
 		u.used(Cell{step.Row, step.Column}, Value{step.Value, &step.Column.Type})
+		u.rows(step.Value)
 	case isRow && step.Expr != nil && step.Expr.Op == model.Lookup:
 		u.used(row, Value{})
 	}
@@ -98,5 +97,16 @@ func (u usage) step(step *eval.Step) {
 	}
 	for _, inner := range step.Steps {
 		u.step(inner)
+	}
+}
+
+func (u usage) rows(value any) {
+	switch value := value.(type) {
+	case *model.Row:
+		u.used(value, Value{})
+	case *model.List:
+		for _, item := range value.Items {
+			u.rows(item)
+		}
 	}
 }

@@ -14,7 +14,7 @@ import (
 
 type checkCommand struct {
 	Paths []string `arg:"" name:"path" optional:"" default:"." help:"A ruleset, a design, or a folder that holds any. The working folder if none."`
-	With  []string `sep:"none" placeholder:"RULESET" help:"One more layer on top. Repeats."`
+	With  []string `sep:"none" placeholder:"RULESET" predictor:"ruleset" help:"One more layer on top. Repeats."`
 	formatFlag
 }
 

@@ -20,28 +20,28 @@ import (
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Eval evalCommand `cmd:"" help:"Show a design's sheet, and every rule that it breaks."`
+	List   listCommand   `cmd:"" group:"Start:" help:"List the rulesets, or what there is to choose from in one."`
+	New    newCommand    `cmd:"" group:"Start:" help:"Start a design, a house rule or a system."`
+	Import importCommand `cmd:"" group:"Start:" help:"Convert MegaMek .blk files to .veh designs."`
 
-	Optimize optimizeCommand `cmd:"" aliases:"optimise" help:"Search for the best legal designs."`
-	Explain  explainCommand  `cmd:"" help:"Show how a number came about."`
+	Eval     evalCommand     `cmd:"" group:"Design:" help:"Show a design's sheet, and every rule that it breaks."`
+	Watch    watchCommand    `cmd:"" group:"Design:" help:"Show a design's sheet again at every save."`
+	Explain  explainCommand  `cmd:"" group:"Design:" help:"Show how a number came about."`
+	Optimize optimizeCommand `cmd:"" group:"Design:" aliases:"optimise" help:"Search for the best legal designs."`
 
-	Diff diffCommand `cmd:"" help:"Show what a house rule changes, in one design or a fleet."`
+	Odds oddsCommand `cmd:"" group:"Play:" help:"Work out the exact odds of a roll."`
+	Roll rollCommand `cmd:"" group:"Play:" help:"Roll once, and show each die."`
 
-	Watch watchCommand `cmd:"" help:"Show a design's sheet again at every save."`
+	Diff    diffCommand    `cmd:"" group:"Change the rules:" help:"Show what a house rule changes, in one design or a fleet."`
+	Rulings rulingsCommand `cmd:"" group:"Change the rules:" help:"List a ruleset's switches, with the reason for each."`
+	Copy    copyCommand    `cmd:"" group:"Change the rules:" help:"Get an editable copy of a built-in ruleset."`
+	Docs    docsCommand    `cmd:"" group:"Change the rules:" help:"Write a ruleset as a rulebook for players."`
+	Check   checkCommand   `cmd:"" group:"Change the rules:" help:"Find the mistakes in rulesets and designs."`
+	Test    testCommand    `cmd:"" group:"Change the rules:" help:"Run the worked examples of rulesets."`
+	Fmt     fmtCommand     `cmd:"" group:"Change the rules:" help:"Lay out rule files and designs, and align their tables."`
 
-	Odds oddsCommand `cmd:"" help:"Work out the exact odds of a roll."`
-
-	Roll rollCommand `cmd:"" help:"Roll once, and show each die."`
-
-	Check checkCommand `cmd:"" help:"Find the mistakes in rulesets and designs."`
-
-	Import importCommand `cmd:"" help:"Convert MegaMek .blk files to .veh designs."`
-
-	Test testCommand `cmd:"" help:"Run the worked examples of rulesets."`
-
-	Fmt fmtCommand `cmd:"" help:"Lay out rule files and designs, and align their tables."`
-
-	Lsp lspCommand `cmd:"" help:"Run the language server, for an editor."`
+	Lsp        lspCommand        `cmd:"" group:"Set up:" help:"Run the language server, for an editor."`
+	Completion completionCommand `cmd:"" group:"Set up:" help:"Set up completion with the Tab key."`
 }
 
 // The exit statuses.
@@ -77,7 +77,8 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int)
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, told: map[string]bool{}}
 	parser := kong.Must(&commands{}, kong.Name("rules"), kong.Writers(stdout, stderr), kong.Vars{"version": "rules " + version()},
 		kong.Description("Evaluate designs under the construction rules of tabletop games."),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Exit(func(code int) { panic(exit(code)) }))
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}), kong.Exit(func(code int) { panic(exit(code)) }))
+	a.completeLine(parser)
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}

@@ -19,14 +19,14 @@ import (
 
 // designFlags are shared by every command that evaluates a design.
 type designFlags struct {
-	With []string `sep:"none" placeholder:"RULESET" help:"One more layer on top. Repeats."`
-	Set  []string `sep:"none" placeholder:"NAME=VALUE" help:"Change an input, option or ruling for this run. Repeats."`
+	With []string `sep:"none" placeholder:"RULESET" predictor:"ruleset" help:"One more layer on top. Repeats."`
+	Set  []string `sep:"none" placeholder:"NAME=VALUE" predictor:"input" help:"Change an input, option or ruling for this run. Repeats."`
 	formatFlag
 }
 
 // showFlag replaces the sheet.
 type showFlag struct {
-	Show []string `sep:"none" placeholder:"FORMULA" help:"Print this in place of the sheet. Repeats."`
+	Show []string `sep:"none" placeholder:"FORMULA" predictor:"formula" help:"Print this in place of the sheet. Repeats."`
 }
 
 func hasExt(name string, exts ...string) bool {

@@ -18,7 +18,7 @@ import (
 type importCommand struct {
 	Paths []string `arg:"" name:"file" help:"A .blk file, or a folder of them."`
 	Out   string   `short:"o" placeholder:"FOLDER" help:"Write into this folder, or with - to standard output. Beside each file if not given."`
-	With  []string `sep:"none" placeholder:"RULESET" help:"A layer for the design to use, such as one that adds its items. Repeats."`
+	With  []string `sep:"none" placeholder:"RULESET" predictor:"ruleset" help:"A layer for the design to use, such as one that adds its items. Repeats."`
 	Force bool     `help:"Overwrite .veh files that are already there."`
 }
 

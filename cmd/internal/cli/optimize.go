@@ -16,9 +16,9 @@ import (
 
 type optimizeCommand struct {
 	Design   string        `arg:"" help:"The .veh or .blk file to start from."`
-	Vary     []string      `sep:"none" placeholder:"NAME[=VALUES]" help:"An input, option or count to vary: engine, cruise=3..8, 'hull=Oak, Ironwood'. Repeats."`
-	Maximize []string      `sep:"none" aliases:"maximise" placeholder:"FORMULA" help:"A goal to make large."`
-	Minimize []string      `sep:"none" aliases:"minimise" placeholder:"FORMULA" help:"A goal to make small."`
+	Vary     []string      `sep:"none" placeholder:"NAME[=VALUES]" predictor:"input" help:"An input, option or count to vary: engine, cruise=3..8, 'hull=Oak, Ironwood'. Repeats."`
+	Maximize []string      `sep:"none" aliases:"maximise" placeholder:"FORMULA" predictor:"formula" help:"A goal to make large."`
+	Minimize []string      `sep:"none" aliases:"minimise" placeholder:"FORMULA" predictor:"formula" help:"A goal to make small."`
 	Where    []string      `sep:"none" placeholder:"CONDITION" help:"Keep only the designs that meet this. Repeats."`
 	Top      uint          `default:"10" help:"How many designs to list for one goal."`
 	Limit    time.Duration `name:"time-limit" placeholder:"TIME" help:"Stop after so long, such as 30s or 5m."`

@@ -174,7 +174,9 @@ func (e *evaluated) readSheet() {
 		}
 	}
 	for _, v := range values {
-		e.read(Figure{Name: v.Name, Rank: OffSheet}, v.Value)
+		if !v.Value.IsList() { // a list that no sheet shows is only a step on the way
+			e.read(Figure{Name: v.Name, Rank: OffSheet}, v.Value)
+		}
 	}
 }
 

@@ -11,11 +11,11 @@ import (
 	"rules/runtime"
 )
 
-// walk yields the declarations of a block and of its options and `when` blocks, but not of its parts or functions.
-func walk(block *model.Block) (defs []*model.Def) {
+// declarations yields the declarations of a block and of its options and `when` blocks, but not of its parts or functions.
+func declarations(block *model.Block) (defs []*model.Def) {
 	for _, def := range block.Order {
 		if defs = append(defs, def); def.Inner != nil && def.Inner.Scope == block.Scope {
-			defs = append(defs, walk(def.Inner)...)
+			defs = append(defs, declarations(def.Inner)...)
 		}
 	}
 	return defs
@@ -25,9 +25,9 @@ func walk(block *model.Block) (defs []*model.Def) {
 func Names(rules *runtime.Ruleset, part string) (defs []*model.Def) {
 	top := rules.Model().Top.Block
 	if def := top.Members[syntax.Key(part)]; def != nil && def.Inner != nil {
-		defs = walk(def.Inner)
+		defs = declarations(def.Inner)
 	}
-	return append(defs, walk(top)...)
+	return append(defs, declarations(top)...)
 }
 
 // Rolls reports whether a value or function rolls dice.

@@ -41,3 +41,9 @@ func (v Value) Same(other Value) bool {
 
 // OneLine returns a piece of a rule file on one line, without its comments.
 func OneLine(text string) string { return oneLine(text) }
+
+// ValueOf wraps a constant of a Ruleset's Model, such as a cell or a default.
+func ValueOf(constant any, t model.Type) Value { return Value{constant, &t} }
+
+// IsList reports whether the value is a list.
+func (v Value) IsList() bool { return v.typ().List }
