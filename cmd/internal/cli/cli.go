@@ -23,6 +23,7 @@ type commands struct {
 	List   listCommand   `cmd:"" group:"Start:" help:"List the rulesets, or what there is to choose from in one."`
 	New    newCommand    `cmd:"" group:"Start:" help:"Start a design, a house rule or a system."`
 	Import importCommand `cmd:"" group:"Start:" help:"Convert MegaMek .blk files to .veh designs."`
+	Serve  serveCommand  `cmd:"" group:"Start:" help:"Open a workbench in the browser, to build designs with forms."`
 
 	Eval     evalCommand     `cmd:"" group:"Design:" help:"Show a design's sheet, and every rule that it breaks."`
 	Watch    watchCommand    `cmd:"" group:"Design:" help:"Show a design's sheet again at every save."`

@@ -127,16 +127,16 @@ func TestRefusalsLeaveTheTextAlone(t *testing.T) {
 }
 
 func TestHeader(t *testing.T) {
-	f := edit.New("# Mine\ndesign cart # unnamed\nuse \"a\" # base\nuse \"b\"\nbad = 1\ncrate { x, y }\n", nil)
+	f := edit.New("# Mine\ndesign cart # unnamed\nuse \"a\" # base\nuse \"b\"\nbad = 1\ncrate { x, y }\njar from \"x.veh\"\n", nil)
 	f.Rename(`The "Wain"`)
 	f.Use("a", "./c")
 	if !f.RemoveLine(5, 12) || !f.RemoveLine(4, 1) || f.RemoveLine(2, 1) {
 		t.Error("RemoveLine should take out choices, and leave the design line")
 	}
-	if want := "# Mine\ndesign cart \"The \\\"Wain\\\"\" # unnamed\nuse \"a\", \"./c\" # base\ncrate { x }\n"; f.String() != want {
+	if want := "# Mine\ndesign cart \"The \\\"Wain\\\"\" # unnamed\nuse \"a\", \"./c\" # base\ncrate { x }\njar from \"x.veh\"\n"; f.String() != want {
 		t.Errorf("got\n%s", f)
 	}
-	if got := fmt.Sprint(f.Header()); got != `{cart The "Wain" [a ./c]}` {
+	if got := fmt.Sprint(f.Header()); got != `{cart The "Wain" [a ./c] [x.veh]}` {
 		t.Errorf("got %s", got)
 	}
 }

@@ -11,12 +11,17 @@ import (
 type Header struct {
 	Part, Name string
 	Uses       []string
+	Holds      []string // the design files that its parts come from
 }
 
-// Header reads the design and use lines.
+// Header reads what the file says of itself.
 func (f *File) Header() (h Header) {
-	for _, stmt := range parse(f.text).stmts {
-		switch head := stmt.Head.(type) {
+	for stmts := parse(f.text).stmts; len(stmts) > 0; stmts = append(stmts[1:], stmts[0].Body...) {
+		switch head := stmts[0].Head.(type) {
+		case *syntax.Choose:
+			if head.From != nil {
+				h.Holds = append(h.Holds, head.From.Text)
+			}
 		case *syntax.Design:
 			h.Part, h.Name = head.Part.Text, head.Name.Or("")
 		case *syntax.Use:

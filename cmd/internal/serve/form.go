@@ -1,0 +1,301 @@
+package serve
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"rules/lang/model"
+	"rules/runtime"
+)
+
+// mostInMenu is the most values that a plain menu holds. More get a picker with a search.
+const mostInMenu = 16
+
+// form is the controls for all that a design can choose.
+type form struct {
+	Root    *part
+	Rulings []*field
+	Missing []*field
+
+	fields map[string]*field // by address, as are the rest
+	parts  map[string]*part
+	kinds  map[string]*kind
+}
+
+// part is the part designed, or one that is held.
+type part struct {
+	*runtime.Form
+	Key     *field   // what it is held by, or nil
+	Main    []*field // its inputs or, for a held part, those that fit on its line
+	More    []*field // a held part's other inputs
+	Options []*field
+	Kinds   []*kind
+	Typed   string // its count
+	Notes   []note
+	holder  *part
+}
+
+// kind is the inner parts of one kind that a part holds, and the way to add one.
+type kind struct {
+	Def     *model.Def
+	Address string
+	Held    []*part
+	Free    []*model.Row // the keys not yet taken, if there are few
+	Adding  string       // "keys", "picker", "typed" or "button"
+}
+
+// field is one control.
+type field struct {
+	runtime.Field
+	Label    string
+	Control  string // "switch", "menu", "picker" or "box"
+	Typed    string // what a box holds
+	Default  string // and what it shows while empty
+	Unit     string
+	Range    string
+	Choices  []choice
+	Inner    []*field // an option's own
+	Needs    []string // an option's rules, as written
+	Notes    []note
+	Involved runtime.Severity // in a rule that does not hold
+	owner    *part
+}
+
+type choice struct {
+	Value, Text string
+	Selected    bool
+}
+
+// note is something said beside a control.
+type note struct {
+	Severity runtime.Severity
+	Message  string
+}
+
+func newForm(result *runtime.Result) *form {
+	f := &form{fields: map[string]*field{}, parts: map[string]*part{}, kinds: map[string]*kind{}}
+	root, rulings := result.Form()
+	for _, ruling := range rulings {
+		f.fields[ruling.Address] = newField(ruling)
+		f.Rulings = append(f.Rulings, f.fields[ruling.Address])
+	}
+	f.Root = f.addPart(root, nil)
+	return f
+}
+
+func (f *form) addPart(held *runtime.Form, holder *part) *part {
+	p := &part{Form: held, Typed: strconv.Itoa(held.Count), holder: holder}
+	f.parts[p.Address] = p
+	options := map[*model.Def]*field{}
+	var shown []*field
+	for _, input := range held.Fields {
+		if input.Available || input.Chosen {
+			c := newField(input)
+			c.owner, f.fields[c.Address], shown = p, c, append(shown, c)
+			if c.Def.Kind == model.Option {
+				options[c.Def] = c
+			}
+			if c.Missing() {
+				f.Missing = append(f.Missing, c)
+			}
+		}
+	}
+	for _, c := range shown {
+		p.place(c, options)
+	}
+	for _, def := range held.Scope.Parts {
+		if def.Inner != nil {
+			p.Kinds = append(p.Kinds, f.addKind(p, def))
+		}
+	}
+	return p
+}
+
+// place puts a control under the option that it belongs to, or else among the part's own.
+func (p *part) place(c *field, options map[*model.Def]*field) {
+	const onOneLine = 2
+	for guard := c.Def.Guard; guard != nil; guard = guard.Guard {
+		if option := options[guard]; option != nil {
+			option.Inner = append(option.Inner, c)
+			return
+		}
+	}
+	switch {
+	case c.Def.Kind == model.Option:
+		p.Options = append(p.Options, c)
+	case p.holder != nil && c.Def == p.Scope.Key:
+		p.Key = c
+	case p.holder == nil || len(p.Main) < onOneLine || c.Def.Unmodified().Formula == nil:
+		p.Main = append(p.Main, c)
+	default:
+		p.More = append(p.More, c)
+	}
+}
+
+func (f *form) addKind(holder *part, def *model.Def) *kind {
+	k, scope := &kind{Def: def, Address: strings.TrimPrefix(holder.Address+"."+def.Name, "."), Adding: "button"}, def.Inner.Scope
+	f.kinds[k.Address] = k
+	for _, held := range holder.Parts {
+		if held.Scope == scope {
+			k.Held = append(k.Held, f.addPart(held, holder))
+		}
+	}
+	first := scope.FirstInput()
+	switch named := first != nil && first.Type.Is(model.RowOf); {
+	case named && scope.Key != nil && len(first.Type.Table.Rows) <= mostInMenu:
+		k.Adding = "keys"
+		k.Free = slices.DeleteFunc(slices.Clone(first.Type.Table.Rows), func(row *model.Row) bool {
+			return slices.ContainsFunc(k.Held, func(p *part) bool { return p.Name == row.Name })
+		})
+	case named:
+		k.Adding = "picker"
+	case scope.Key != nil:
+		k.Adding = "typed"
+	}
+	return k
+}
+
+// Summary says what is chosen among the controls that are folded away.
+func (p *part) Summary() string {
+	var chosen []string
+	for _, c := range slices.Concat(p.More, p.Options) {
+		if c.Control == "switch" && c.On() {
+			chosen = append(chosen, c.Label)
+		} else if c.Chosen {
+			chosen = append(chosen, c.Label+": "+c.Value.String())
+		}
+	}
+	return strings.Join(chosen, " · ")
+}
+
+func newField(input runtime.Field) *field {
+	c, t := &field{Field: input, Label: input.Def.Title(), Control: "box"}, input.Def.Type
+	switch {
+	case t.Is(model.Bool) && (input.Value.Exists() || input.Def.Kind == model.Option):
+		c.Control = "switch"
+		for _, check := range input.Def.Scope.Checks {
+			if check.Guard == input.Def && !check.Warn {
+				c.Needs = append(c.Needs, strings.Join(strings.Fields(check.Cond.Place.Text()), " "))
+			}
+		}
+	case t.List:
+		c.fillBox()
+	case t.Kind == model.RowOf && len(c.rows()) > mostInMenu:
+		c.Control = "picker"
+	case t.Kind == model.RowOf || t.Kind == model.Bool || input.Among != nil:
+		c.fillMenu()
+	default:
+		c.fillBox()
+	}
+	return c
+}
+
+// rows lists the rows that the input may take.
+func (c *field) rows() []*model.Row {
+	table := c.Def.Type.Table
+	if c.Among == nil {
+		return table.Rows
+	}
+	var rows []*model.Row
+	for _, value := range c.Among {
+		if row := table.Find(value.String()); row != nil {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func (c *field) fillMenu() {
+	c.Control = "menu"
+	current := c.Value.String()
+	add := func(value, text string) { c.Choices = append(c.Choices, choice{value, text, text == current}) }
+	if !c.Value.Exists() || c.Optional() {
+		add("", model.Dash)
+	}
+	switch c.Def.Type.Kind {
+	case model.RowOf:
+		for _, row := range c.rows() {
+			add(row.Name, row.Name)
+		}
+	case model.Bool:
+		add("yes", "yes")
+		add("no", "no")
+	default:
+		for _, value := range c.Among {
+			add(value.Exact(), value.String())
+		}
+	}
+	if !slices.ContainsFunc(c.Choices, func(o choice) bool { return o.Selected }) {
+		add(c.Value.Exact(), current) // it is not allowed, and a broken rule says so
+	}
+}
+
+func (c *field) fillBox() {
+	bare := func(text string) string { return text }
+	if unit := c.Value.Unit(); unit != "" && !c.Def.Type.List {
+		c.Unit = unit
+		bare = func(text string) string { return strings.TrimPrefix(strings.TrimSuffix(text, " "+unit), unit) }
+	}
+	switch {
+	case c.Chosen && c.Def.Type.Is(model.Text):
+		c.Typed = c.Value.String()
+	case c.Chosen && c.Def.Type.List:
+		c.Typed = strings.TrimSuffix(strings.TrimPrefix(c.Value.Exact(), "["), "]")
+	case c.Chosen:
+		c.Typed = bare(c.Value.Exact())
+	case !c.Missing():
+		c.Default = bare(c.Value.String())
+	}
+	switch low, high := bare(c.Low.String()), bare(c.High.String()); {
+	case c.Def.Type.List:
+		c.Range = "split by ;"
+	case c.Low.Exists() && c.High.Exists():
+		c.Range = low + " to " + high
+	case c.Low.Exists():
+		c.Range = low + " or more"
+	case c.High.Exists():
+		c.Range = "at most " + high
+	}
+}
+
+// On reports whether a switch is on.
+func (c *field) On() bool {
+	yes, _ := c.Value.Bool()
+	return yes
+}
+
+// Optional reports whether the input's default is none.
+func (c *field) Optional() bool {
+	formula := c.Def.Unmodified().Formula
+	return formula != nil && formula.Root.Op == model.Const && formula.Root.Value == any(model.None)
+}
+
+// Resettable reports whether there is a choice to take back, and a default to return to.
+func (c *field) Resettable() bool { return c.Chosen && c.Def.Unmodified().Formula != nil }
+
+// Numeric reports whether the arrow keys should step the value.
+func (c *field) Numeric() bool { return c.Def.Type.Is(model.Number) }
+
+// Appendable reports whether the input is a list of rows, to which a picker can add.
+func (c *field) Appendable() bool { return c.Def.Type.List && c.Def.Type.Kind == model.RowOf }
+
+// FullLabel names the input together with the inner part that it belongs to.
+func (c *field) FullLabel() string {
+	if c.owner == nil || c.owner.holder == nil {
+		return c.Label
+	}
+	return c.owner.Name + ": " + c.Label
+}
+
+func (f *form) showRefusals(refused map[string]refusal) {
+	for address, r := range refused {
+		said := note{runtime.SeverityError, "Not applied: " + r.Message}
+		if c := f.fields[address]; c != nil {
+			c.Typed, c.Involved = r.Typed, said.Severity
+			c.say(said)
+		} else if p := f.parts[address]; p != nil {
+			p.Typed, p.Notes = r.Typed, append(p.Notes, said)
+		}
+	}
+}
