@@ -37,3 +37,5 @@ require (
 	github.com/tidwall/pretty v1.3.2 // indirect
 	golang.org/x/tools v0.52.0 // indirect
 )
+
+ignore node_modules

@@ -30,10 +30,11 @@ type Config struct {
 
 type server struct {
 	Config
-	live     *runtime.Live[*folder]
-	latest   atomic.Pointer[draft] // the design last worked on, whose rules are reloaded first
-	lastGood sync.Map              // a design's folder and `use` line, to the last *runtime.Library that loaded them
-	saving   sync.Mutex
+	live       *runtime.Live[*folder]
+	latest     atomic.Pointer[draft] // the design last worked on, whose rules are reloaded first
+	lastGood   sync.Map              // a design's folder and `use` line, to the last *runtime.Library that loaded them
+	saving     sync.Mutex
+	stopSearch atomic.Pointer[context.CancelFunc]
 }
 
 // New returns the workbench, which follows the files until ctx ends.
@@ -47,6 +48,7 @@ func New(ctx context.Context, config Config) http.Handler {
 	mux.Handle("GET /compare", s.page("compare", s.comparePage))
 	mux.Handle("GET /design", s.page("design", s.designPage))
 	mux.HandleFunc("POST /design", s.act)
+	mux.HandleFunc("POST /search", s.search)
 	mux.HandleFunc("POST /example", s.startFromExample)
 	mux.HandleFunc("GET /events", s.events)
 	mux.Handle("GET /static/{file}", http.FileServerFS(assets))

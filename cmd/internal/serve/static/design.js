@@ -9,6 +9,7 @@
 import { markChanges } from "./changes.js";
 import { follow } from "./live.js";
 import { isBox, morph, parse } from "./morph.js";
+import { search, showReport, stopSearch } from "./search.js";
 import { Session } from "./session.js";
 
 /** @import { Action, Reply } from "./session.js" */
@@ -22,12 +23,19 @@ const session = new Session(JSON.parse(bench.dataset.draft ?? ""), {
   busy: (busy) => bench.setAttribute("aria-busy", String(busy)),
 });
 
-/** @type {Record<string, () => void>} */
+const whenIdle = async () => session.working;
+
+/** @param {unknown} error */
+const sayFailure = (error) => say(String(error), true);
+
+/** @type {Record<string, () => unknown>} */
 const commands = {
   undo: () => session.send({ op: "undo" }),
   redo: () => session.send({ op: "redo" }),
   save: () => session.send(session.draft.stored ? { op: "save" } : { show: { dialog: "save" } }),
   print: () => window.print(),
+  search: () => whenIdle().then(() => search(session.draft)).catch(sayFailure),
+  stop: () => stopSearch().catch(sayFailure),
 };
 
 /** What the replies that were not drawn, since more were on their way, still have to tell. */
@@ -57,6 +65,7 @@ function replied(reply, action, newStep) {
   const hadDialog = bench.querySelector("dialog");
   morph(bench, parse(reply.html), pending.overwrite ? null : active);
   markChanges(pending.newStep, pending.newRules);
+  if (!document.getElementById("found")?.hasChildNodes()) showReport();
   const dialog = bench.querySelector("dialog");
   if (dialog && !dialog.open) {
     dialogOpener = active;
@@ -77,8 +86,8 @@ function showState() {
   document.getElementById("undo")?.setAttribute("aria-disabled", String(past.length === 0));
   document.getElementById("redo")?.setAttribute("aria-disabled", String(future.length === 0));
   document.title = `${draft.text === draft.saved ? "" : "• "}${document.getElementById("name")?.getAttribute("value")} · rules`;
-  const search = "?" + new URLSearchParams({ file: draft.file });
-  if (draft.stored && location.search !== search) history.replaceState(null, "", search);
+  const query = "?" + new URLSearchParams({ file: draft.file });
+  if (draft.stored && location.search !== query) history.replaceState(null, "", query);
 }
 
 /**
@@ -138,7 +147,7 @@ bench.addEventListener("input", ({ target }) => {
 });
 
 bench.addEventListener("focusin", async () => {
-  await session.working;
+  await whenIdle();
   session.typingIn = "";
 });
 
@@ -148,6 +157,7 @@ bench.addEventListener("click", (event) => {
     const { left, right, top, bottom } = target.getBoundingClientRect();
     if (event.x < left || event.x > right || event.y < top || event.y > bottom) closeDialog();
   }
+  if (target instanceof SVGElement && target.dataset.index) moveTo(document.getElementById(`candidate-${target.dataset.index}`));
   const button = target instanceof Element && (target.closest("button") ?? target.closest(".chooser tbody tr")?.querySelector("button"));
   if (!button) return;
   const { dataset } = button;
@@ -200,7 +210,7 @@ function moveInPicker(from, by) {
 }
 
 async function pickFirst() {
-  await session.working;
+  await whenIdle();
   pickerStops()[1]?.click();
 }
 

@@ -111,10 +111,9 @@ function boxOf(action) {
 /**
  * @param {string} path
  * @param {unknown} body
- * @param {AbortSignal} [signal]
  */
-export async function post(path, body, signal) {
-  const response = await fetch(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body), signal });
+export async function post(path, body) {
+  const response = await fetch(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
   if (!response.ok) throw new Error(await response.text());
   return response;
 }
