@@ -120,9 +120,10 @@ func isBlank(r rune) bool { return syntax.Trim(string(r)) == "" }
 func comments(data []byte) (texts []string) {
 	file := &source.File{Text: source.Decode(data)}
 	for _, t := range syntax.Scan(file.Text) {
-		if t.Kind == syntax.Comment {
+		switch t.Kind {
+		case syntax.Comment:
 			texts = append(texts, syntax.Trim(t.In(file.Text)))
-		} else if t.Kind == syntax.Row {
+		case syntax.Row:
 			_, comment := syntax.SplitRow(file.At(t.Span()))
 			texts = append(texts, comment)
 		}

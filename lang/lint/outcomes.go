@@ -19,10 +19,13 @@ type guesser struct {
 	// unconditional says that nothing has narrowed the inputs, so any value in their ranges can occur.
 	unconditional bool
 	read          map[*model.Def]bool // a name read twice is one outcome, not two
+	budget        *int
 }
 
-func (g *guesser) outcomes(e *model.Expr) outcomes {
+func (g *guesser) outcomes(e *model.Expr) (all outcomes) {
+	defer func() { *g.budget -= 1 + len(all) }()
 	switch {
+	case *g.budget < 0:
 	case e.Op == model.Const:
 		if key := model.KeyOf(e.Value); key != nil {
 			return outcomes{key}

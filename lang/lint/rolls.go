@@ -15,9 +15,10 @@ import (
 
 // rolls holds the lookups that depend on a roll against their tables.
 type rolls struct {
-	log *source.Log
+	log    *source.Log
+	budget *int // numbers that may still be tried; once it is gone, every roll is unknown
 
-	landed  map[*model.Row]bool
+	landed  map[source.Place]bool // by place, which the pieces of an amended row share
 	rolled  map[*model.Table]bool
 	unknown map[*model.Table]bool // some lookup of it could find any row
 }
@@ -33,7 +34,7 @@ const (
 
 // warnOfRolls looks at the lookups of every layer, since this one may have taken rows from under them.
 func warnOfRolls(rules *model.Ruleset, layer *load.Layer, use *usage, log *source.Log) {
-	r := rolls{log, map[*model.Row]bool{}, map[*model.Table]bool{}, map[*model.Table]bool{}}
+	r := rolls{log, new(1_000_000), map[source.Place]bool{}, map[*model.Table]bool{}, map[*model.Table]bool{}}
 	walk.Formulas(rules, func(f *model.Formula, guard *model.Def) {
 		under := always
 		if guard != nil {
@@ -43,9 +44,7 @@ func warnOfRolls(rules *model.Ruleset, layer *load.Layer, use *usage, log *sourc
 	})
 	for table := range r.rolled {
 		for _, row := range table.Rows {
-			// An amendment splits a row, and the pieces that no roll reaches are nobody's slip.
-			reached := func(piece *model.Row) bool { return piece.Place == row.Place && r.landed[piece] }
-			if !r.unknown[table] && !use.open[table] && row.Layer == layer && !r.landed[row] && !slices.ContainsFunc(table.Rows, reached) {
+			if !r.unknown[table] && !use.open[table] && row.Layer == layer && !r.landed[row.Place] {
 				log.Warnf(row.Place, "no roll can land on this row of `%s`", table.Name)
 			}
 		}
@@ -82,17 +81,19 @@ func (r rolls) lookup(e *model.Expr, under condition) {
 	table, at := e.Table, slices.IndexFunc(e.Args, func(key *model.Expr) bool { return key.Random })
 	var rolled outcomes
 	if at >= 0 && under != onRoll {
-		rolled = (&guesser{under == always, map[*model.Def]bool{}}).outcomes(e.Args[at])
+		rolled = (&guesser{under == always, map[*model.Def]bool{}, r.budget}).outcomes(e.Args[at])
 	}
 	r.rolled[table], r.unknown[table] = true, r.unknown[table] || rolled == nil || len(e.Args) > 1 || under != always
 	if rolled == nil {
 		return
 	}
-	for _, keys := range otherKeys(e, at, under) {
+	tries := otherKeys(e, at, under)
+	*r.budget -= len(table.Rows) + len(tries)*len(rolled)
+	for _, keys := range tries {
 		var missed outcomes
 		for _, keys[at] = range rolled {
 			if row := find(table, keys); row != nil {
-				r.landed[row] = true
+				r.landed[row.Place] = true
 			} else {
 				missed = append(missed, keys[at])
 			}

@@ -33,13 +33,18 @@ func (c *checkCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	library, clean := a.library(), 0
+	library, clean, warnings := a.library(), 0, 0
 	var lines []byte
 	for i, problems := range inParallel(targets, func(target string) []runtime.Problem { return c.check(library, target) }) {
 		a.tell(mistakesIn(problems))
 		a.tell(slices.DeleteFunc(slices.Clone(problems), func(p runtime.Problem) bool { return p.Rule == "" }))
 		if report.Worst(problems) == "" {
 			clean++
+		}
+		for _, p := range problems {
+			if p.Severity == runtime.SeverityWarning {
+				warnings++
+			}
 		}
 		lines = runtime.AppendJSONString(append(lines, `{"file":`...), targets[i])
 		lines = append(report.AppendProblemsJSON(append(lines, `,"problems":`...), problems), "}\n"...)
@@ -51,6 +56,9 @@ func (c *checkCommand) Run(a *app) error {
 	verdict := report.Say("no mistakes", report.Good)
 	if clean < len(targets) {
 		verdict = report.Say(strconv.Itoa(len(targets)-clean)+" with mistakes", report.Bad)
+	}
+	if warnings > 0 {
+		verdict = append(verdict, report.Span{Text: ", warnings: " + strconv.Itoa(warnings), Tone: report.Warning})
 	}
 	return a.print(c.Format, "Check", report.Paragraph(append(report.Say("Checked "+strconv.Itoa(len(targets))+": ", report.Plain), verdict...)))
 }

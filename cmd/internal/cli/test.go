@@ -12,7 +12,7 @@ import (
 )
 
 type testCommand struct {
-	Rulesets []string `arg:"" name:"ruleset" optional:"" help:"A ruleset's name or path, or a folder that holds any. If none, those under the working folder, or else the built-in ones."`
+	Rulesets []string `arg:"" name:"ruleset" optional:"" predictor:"ruleset" help:"A ruleset's name or path, or a folder that holds any. If none, those under the working folder, or else the built-in ones."`
 	With     []string `sep:"none" placeholder:"RULESET" predictor:"ruleset" help:"One more layer on top, to see which examples it moves. Repeats."`
 	Coverage bool     `help:"Also list each option that no example turns on, each check that none breaks, and each branch of an if or when that none takes."`
 	formatFlag

@@ -105,7 +105,7 @@ func (f findings) report(d *document, p runtime.Problem) {
 	case p.Rule != "":
 		message = p.Rule + ": " + message
 	case p.File != "":
-		message = p.Location.String() + ": " + message
+		message = p.String() + ": " + message
 	}
 	f.add(d.Source.Path, rangeOf(d.blame(p)), p.Severity, message, append([]runtime.Related{{Message: "it is said here", Location: p.Location}}, p.Related...))
 }
