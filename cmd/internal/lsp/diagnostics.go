@@ -28,7 +28,7 @@ func (s *server) publishDiagnostics(ctx context.Context) {
 		s.edited = edited
 		s.mu.Unlock()
 		library, open := s.library()
-		for found := range runtime.Watch(untilEdit, library, func(fresh *runtime.Library) (findings, error) { return diagnose(fresh, open), nil }) {
+		for found := range runtime.Watch(untilEdit, library, func(fresh *runtime.Library) (findings, error) { return diagnose(fresh, open), nil }) { //nolint:errcheck // it is always nil
 			s.publish(ctx, published, found)
 			published = found
 		}
