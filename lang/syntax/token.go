@@ -192,9 +192,11 @@ func Unquote(s string) string {
 	return strings.ReplaceAll(s[open:len(s)-shut], `\"`, `"`)
 }
 
+var quoteEscapes = strings.NewReplacer(`"`, `\"`, "\n", " ", "\r", " ")
+
 // Quote writes text so that Unquote gives it back. A line break becomes a space.
 func Quote(text string) string {
-	text = strings.NewReplacer(`"`, `\"`, "\n", " ", "\r", " ").Replace(text)
+	text = quoteEscapes.Replace(text)
 	if strings.HasSuffix(text, `\`) {
 		text += " "
 	}

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -79,71 +79,13 @@ func (c *evalCommand) runEach(a *app) error {
 	}
 	a.tell(base.Ruleset().Warnings())
 	e := evaluate(file, base, nil, c.Show, c.Format)
-	out := newListing(printer(a.stdout, c.Format), e.Values)
+	out := report.NewListing(printer(a.stdout, c.Format))
+	out.Expect(e.Values)
 	err = c.eachRow(a, []*runtime.Design{base}, func(row *rows.Row) error {
 		design, err := row.Design(0)
 		evaluateInto(e, file, design, err, c.Show, c.Format)
 		a.tellOfRow(e.Problems)
-		return out.add(e)
+		return out.Add(e)
 	})
-	if closing := out.close(); err == nil {
-		return closing
-	}
-	return err
-}
-
-// listing prints designs as they come. A table for people is printed a page at a time, to line up its columns.
-type listing struct {
-	report.Printer
-	out     *bufio.Writer
-	line    []byte
-	columns report.Columns
-	roster  report.Roster
-	count   int
-}
-
-const pageSize = 1000
-
-// newListing takes the values that every design will have.
-func newListing(p report.Printer, values []runtime.Named) *listing {
-	l := &listing{Printer: p, out: bufio.NewWriterSize(p.Writer, 64<<10)}
-	l.Writer = l.out
-	l.columns.Add(values)
-	return l
-}
-
-func (l *listing) add(e *report.Evaluation) (err error) {
-	switch l.line = l.line[:0]; l.Format {
-	case report.JSON:
-		l.line = e.AppendJSON(l.line)
-	case report.CSV:
-		if l.count == 0 {
-			l.line = l.columns.AppendHeader(l.line)
-		}
-		l.line = l.columns.AppendRow(l.line, e)
-	default:
-		if l.roster.Waiting() == pageSize {
-			err = l.page(true)
-		}
-		l.roster.Add(e, nil)
-	}
-	if l.count++; err == nil {
-		_, err = l.out.Write(l.line)
-	}
-	return err
-}
-
-func (l *listing) page(more bool) error {
-	page := report.Document{Title: "Designs", Blocks: []report.Block{l.roster.Take()}, Continues: l.count > pageSize, Unfinished: more}
-	if !more {
-		page.Add(l.roster.Summary()...)
-	}
-	return l.Print(page)
-}
-
-func (l *listing) close() error {
-	if l.roster.Waiting() > 0 {
-		_ = l.page(false) // the buffer keeps the error
-	}
-	return l.out.Flush()
+	return cmp.Or(err, out.Close())
 }

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	goruntime "runtime"
+	"slices"
+
 	"rules/cmd/internal/report"
 	"rules/runtime"
 )
@@ -27,47 +30,52 @@ func (c *evalCommand) Run(a *app) error {
 	if c.Each != "" {
 		return c.runEach(a)
 	}
-	fleet, err := c.evaluateAll(a.library())
+	files, err := designFiles(c.Designs)
 	if err != nil {
 		return err
 	}
-	for _, e := range fleet {
-		a.tell(mistakesIn(e.Problems))
-		a.judge(e.Problems)
+	// A batch at a time, so that a fleet of any size takes little memory.
+	library, out := a.library(), printer(a.stdout, c.Format)
+	listing := report.NewListing(out)
+	for batch := range slices.Chunk(files, 64*goruntime.GOMAXPROCS(0)) {
+		for _, e := range c.evaluateFiles(library, batch) {
+			a.tell(mistakesIn(e.Problems))
+			if a.judge(e.Problems); len(files) == 1 {
+				return printFleet(out, []*report.Evaluation{e}, nil)
+			}
+			if err := listing.Add(e); err != nil {
+				return err
+			}
+		}
 	}
-	return printFleet(printer(a.stdout, c.Format), fleet, nil)
+	return listing.Close()
 }
 
 func (c *evalCommand) evaluateAll(library *runtime.Library) ([]*report.Evaluation, error) {
 	files, err := designFiles(c.Designs)
+	return c.evaluateFiles(library, files), err
+}
+
+func (c *evalCommand) evaluateFiles(library *runtime.Library, files []string) []*report.Evaluation {
 	return inParallel(files, func(file string) *report.Evaluation {
 		design, err := c.open(library, file)
 		return evaluate(file, design, err, c.Show, c.Format)
-	}), err
+	})
 }
 
 // printFleet prints one design as its sheet, and several as a table.
 func printFleet(p report.Printer, fleet []*report.Evaluation, mark report.Mark) error {
-	var out []byte
 	switch {
-	case p.Format == report.JSON:
+	case p.Format == report.JSON || p.Format == report.CSV:
+		listing := report.NewListing(p)
 		for _, e := range fleet {
-			out = e.AppendJSON(out)
+			_ = listing.Add(e) // Close reports it
 		}
-	case p.Format == report.CSV:
-		var columns report.Columns
-		for _, e := range fleet {
-			columns.Add(e.Values)
-		}
-		out = columns.AppendHeader(out)
-		for _, e := range fleet {
-			out = columns.AppendRow(out, e)
-		}
+		return listing.Close()
 	case len(fleet) > 1:
 		return p.Print(report.Document{Title: "Designs", Blocks: report.Fleet(fleet, mark)})
 	case fleet[0].Result != nil:
 		return p.Print(report.Document{Title: fleet[0].Name, Blocks: fleet[0].Blocks(mark)})
 	}
-	_, err := p.Write(out)
-	return err
+	return nil
 }

@@ -122,8 +122,8 @@ func (c *Columns) AppendHeader(b []byte) []byte {
 	return append(b, ",problems\n"...)
 }
 
-// AppendRow appends an evaluation whose values have been added.
-func (c *Columns) AppendRow(b []byte, e *Evaluation) []byte {
+// appendValues appends all but the last cell of the row of an evaluation whose values have been added.
+func (c *Columns) appendValues(b []byte, e *Evaluation) []byte {
 	b = AppendCSV(append(AppendCSV(b, e.File), ','), e.Name)
 	if Worst(e.Problems) == "" {
 		b = append(b, ",yes"...)
@@ -141,8 +141,13 @@ func (c *Columns) AppendRow(b []byte, e *Evaluation) []byte {
 	for _, value := range c.cells {
 		b = AppendCSVValue(append(b, ','), value)
 	}
-	messages := make([]string, len(e.Problems))
-	for i, p := range e.Problems {
+	return b
+}
+
+// appendProblemsCSV ends a row.
+func appendProblemsCSV(b []byte, problems []runtime.Problem) []byte {
+	messages := make([]string, len(problems))
+	for i, p := range problems {
 		messages[i] = strings.TrimSpace(string(p.Severity)+" "+p.Rule) + ": " + p.Message
 	}
 	return append(AppendCSV(append(b, ','), strings.Join(messages, "; ")), '\n')
@@ -212,9 +217,6 @@ func (r *Roster) Add(e *Evaluation, mark Mark) {
 		r.rulesets = append(r.rulesets, e.Result.Design().Ruleset())
 	}
 }
-
-// Waiting returns how many rows have not been taken.
-func (r *Roster) Waiting() int { return len(r.rows) }
 
 // Take returns the rows added since it was last called.
 func (r *Roster) Take() Table {

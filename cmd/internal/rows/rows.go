@@ -9,6 +9,7 @@ import (
 	"iter"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"rules/lang/syntax"
 	"rules/runtime"
@@ -74,6 +75,9 @@ func (r *Reader) All() iter.Seq[*Row] {
 				continue
 			}
 			for _, c := range row.cells {
+				if strings.Contains(c.text, string(utf8.RuneError)) {
+					row.err = hinted("`%.60s` has a character that cannot be read", "save the file as UTF-8", c.text)
+				}
 				if c.isName {
 					row.Name = c.text
 				}
