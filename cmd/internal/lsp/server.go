@@ -41,7 +41,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, library *runtime.Li
 	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(pipes{in, out}), jsonrpc2.WithCodec(codec{}))
 	s := &server{client: protocol.ClientDispatcher(conn), base: library, version: version, exit: exit, buffers: buffers{}, edited: func() {}}
 	// protocol.NewServer would handle messages at the same time, and so could swap two edits.
-	conn.Go(context.WithoutCancel(ctx), protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler))
+	conn.Go(context.WithoutCancel(ctx), tolerant(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))
 	go s.publishDiagnostics(ctx)
 	select {
 	case <-conn.Done():
@@ -56,6 +56,17 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, library *runtime.Li
 		}
 	}
 	return nil
+}
+
+// tolerant passes over a notification that is not understood, such as $/cancelRequest, whose error would end the connection.
+func tolerant(handle jsonrpc2.Handler) jsonrpc2.Handler {
+	return func(ctx context.Context, request *jsonrpc2.Request) (any, error) {
+		result, err := handle(ctx, request)
+		if !request.IsCall() {
+			return nil, nil
+		}
+		return result, err
+	}
 }
 
 type pipes struct {
