@@ -20,13 +20,13 @@ import (
 
 // schedule hands out each run of candidates once.
 type schedule struct {
-	size, length, runs, stride *big.Int
-	taken                      atomic.Uint64
-	stopped                    atomic.Bool
+	size, length, runs *big.Int
+	taken              atomic.Uint64
+	stopped            atomic.Bool
 }
 
 func newSchedule(size *big.Int) *schedule {
-	const wantedRuns, longestRun = 256, 1 << 16
+	const wantedRuns, longestRun = 256, 1 << 14
 	one := big.NewInt(1)
 	s := &schedule{size: size, length: new(big.Int).Div(size, big.NewInt(wantedRuns))}
 	if s.length.Add(s.length, one); s.length.Cmp(big.NewInt(longestRun)) > 0 {
@@ -34,13 +34,23 @@ func newSchedule(size *big.Int) *schedule {
 	}
 	s.runs = new(big.Int).Sub(size, one)
 	s.runs.Add(s.runs.Div(s.runs, s.length), one)
-	// A stride near the golden section spreads evenly, and one with no factor in common reaches every run.
-	s.stride = new(big.Int).Mul(s.runs, big.NewInt(618_033_988_749_895))
-	s.stride.Div(s.stride, big.NewInt(1e15))
-	for new(big.Int).GCD(nil, nil, s.stride, s.runs).Cmp(one) != 0 {
-		s.stride.Add(s.stride, one)
-	}
 	return s
+}
+
+// scatter shuffles the numbers of the runs. Each step is one-to-one on numbers of so many
+// bits, and the steps are repeated until the number is that of a run again.
+func (s *schedule) scatter(n *big.Int) *big.Int {
+	bits, odd := uint(s.runs.BitLen()), new(big.Int).SetUint64(0x9e3779b97f4a7c15)
+	limit := new(big.Int).Lsh(big.NewInt(1), bits)
+	for {
+		for range 2 + bits/64 {
+			n.Mod(n.Mul(n, odd), limit)
+			n.Xor(n, new(big.Int).Rsh(n, bits/2+1))
+		}
+		if n.Cmp(s.runs) < 0 {
+			return n
+		}
+	}
 }
 
 // next returns the number of a run's first candidate, and its length, which is 0 when there are no more.
@@ -49,7 +59,7 @@ func (s *schedule) next() (first *big.Int, length int64) {
 	if first.Cmp(s.runs) >= 0 || s.stopped.Load() {
 		return nil, 0
 	}
-	first.Mul(first.Mod(first.Mul(first, s.stride), s.runs), s.length)
+	first.Mul(s.scatter(first), s.length)
 	if left := new(big.Int).Sub(s.size, first); left.Cmp(s.length) < 0 {
 		return first, left.Int64()
 	}
