@@ -254,9 +254,9 @@ func (b *book) table(t *model.Table) []report.Block {
 	if len(t.Rows) == 0 {
 		return append(blocks, paragraph(nil, t.Doc+" It has no rows.")...)
 	}
-	marked := false
+	marked, isNew := false, !slices.ContainsFunc(t.Rows, func(row *model.Row) bool { return b.verbs[row] == "" })
 	table := rowTable(rowsOf(t), columnTitle, func(row *model.Row, column *model.Column) report.Tone {
-		if b.verbs[row] == "" && b.verbs[runtime.Cell{Row: row, Column: column}] == "" {
+		if isNew || b.verbs[row] == "" && b.verbs[runtime.Cell{Row: row, Column: column}] == "" {
 			return report.Plain
 		}
 		marked = true
@@ -264,6 +264,8 @@ func (b *book) table(t *model.Table) []report.Block {
 	})
 	if blocks = append(blocks, paragraph(nil, t.Doc)...); marked {
 		blocks = append(blocks, report.Paragraph{{Text: "House rule: ", Tone: report.Changed}, {Text: "the entries marked †."}})
+	} else if isNew {
+		blocks = append(blocks, report.Paragraph{{Text: "House rule: ", Tone: report.Changed}, {Text: "this whole table."}})
 	}
 	var names report.Line
 	for _, row := range table.Rows {
@@ -280,4 +282,9 @@ func (b *book) table(t *model.Table) []report.Block {
 	return append(blocks, table)
 }
 
-func columnTitle(c *model.Column) string { return c.Title() + parameters(c.Scope.Params) }
+func columnTitle(c *model.Column) string {
+	if c.Index < len(c.Table.Keys) && len(c.Type.Unit) > 0 { // its cells are as written, which may be bare numbers
+		return c.Title() + " (" + c.Type.Unit.String() + ")"
+	}
+	return c.Title() + parameters(c.Scope.Params)
+}

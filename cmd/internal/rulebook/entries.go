@@ -116,6 +116,8 @@ func Takes(def *model.Def) string {
 		return "yes or no"
 	case def.Range != nil && def.Type.Is(model.RowOf) && def.Range.Root.Op == model.Const:
 		return model.Show(def.Range.Root.Value, def.Type, model.Format{})
+	case def.Range != nil && strings.Count(textOf(def.Range), "..") == 1:
+		return strings.Replace(name, "whole", "whole number", 1) + ", " + interval(textOf(def.Range))
 	case def.Range != nil:
 		return name + " in " + textOf(def.Range)
 	case def.Type.Is(model.RowOf) && len(table.Rows) <= few:
@@ -124,6 +126,17 @@ func Takes(def *model.Def) string {
 		return "a row of " + name
 	}
 	return name
+}
+
+func interval(text string) string {
+	switch low, high, _ := strings.Cut(text, ".."); {
+	case high == "":
+		return low + " or more"
+	case low == "":
+		return "at most " + high
+	default:
+		return "from " + strings.TrimSpace(low) + " to " + strings.TrimSpace(high)
+	}
 }
 
 // Default returns an input's default as a design would write it or, if it is worked out, its formula. It is "" if there is none.

@@ -61,7 +61,7 @@ func legalExamples(rules *runtime.Ruleset) map[string][][]*syntax.Stmt {
 		for _, example := range rules.Examples(i) {
 			body := bodies[example.Location.String()]
 			plain := !slices.ContainsFunc(body, func(s *syntax.Stmt) bool { line, is := s.Head.(*syntax.Choose); return !is || line.From != nil })
-			if example.Design != nil && plain && len(example.Design.Evaluate().Problems()) == 0 {
+			if example.Design != nil && plain && len(body) > 0 && len(example.Design.Evaluate().Problems()) == 0 {
 				byPart[example.Design.Part()] = append(byPart[example.Design.Part()], body)
 			}
 		}
@@ -132,10 +132,11 @@ func firstSentence(text string) string {
 	return strings.TrimSuffix(first, ".")
 }
 
-// offer prefers an example's line for an inner part, since its values make sense together.
+// offer prefers an example's line for an inner part or an input with no fixed default, since its values make sense.
 func (w *designWriter) offer(def *model.Def) string {
+	fixed, _ := constant(def.Unmodified().Formula)
 	for _, stmt := range w.examples {
-		if def.Kind == model.Part && stmt.Head.(*syntax.Choose).Target[0].Name.Key == syntax.Key(def.Name) && !strings.Contains(stmt.Text(), "\n") {
+		if (def.Kind == model.Part || def.Kind == model.Input && (fixed == nil || fixed == any(model.None))) && stmt.Head.(*syntax.Choose).Target[0].Name.Key == syntax.Key(def.Name) && !strings.Contains(stmt.Text(), "\n") {
 			return stmt.Text()
 		}
 	}
@@ -166,14 +167,7 @@ func (w *designWriter) offer(def *model.Def) string {
 func sample(def *model.Def) string {
 	value, _ := constant(def.Unmodified().Formula)
 	if def.Range != nil && (value == nil || value == any(model.None)) {
-		def.Range.Root.Walk(func(e *model.Expr) bool {
-			if list, isList := e.Value.(*model.List); isList && len(list.Items) > 0 {
-				value = list.Items[0]
-			} else if e.Op == model.Const && e.Type.Kind == def.Type.Kind && (value == nil || value == any(model.None)) && !model.Same(e.Value, num.Zero) {
-				value = e.Value
-			}
-			return e == def.Range.Root
-		})
+		value = startOf(def.Range.Root)
 	}
 	if value == nil || value == any(model.None) {
 		switch value = num.One; {
@@ -190,4 +184,23 @@ func sample(def *model.Def) string {
 		}
 	}
 	return runtime.ValueOf(value, def.Type).Exact()
+}
+
+// startOf returns the first value of an input's range, but no less than zero, or nil if that is not a constant.
+func startOf(among *model.Expr) any {
+	if (among.Op == model.Interval || among.Op == model.MakeList) && len(among.Args) > 0 && among.Args[0] != nil {
+		among = among.Args[0]
+	}
+	if among.Op != model.Const {
+		return nil
+	}
+	switch value := among.Value.(type) {
+	case *model.List:
+		return cmp.Or(value.Items...)
+	case *num.Num:
+		if value.Sign() < 0 {
+			return num.Zero
+		}
+	}
+	return among.Value
 }

@@ -135,7 +135,7 @@ func (b *book) declaration(def *model.Def) report.Item {
 	formula := formulaOf(def)
 	switch def.Kind {
 	case model.Input, model.Ruling:
-		rest += ": choose " + prose(Takes(def))
+		rest += ", chosen: " + prose(Takes(def))
 		if def.Kind == model.Ruling {
 			rest = ", a ruling: " + prose(Default(def))
 		} else if formula != nil {
