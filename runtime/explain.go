@@ -167,9 +167,13 @@ func (x explainer) under(steps []*eval.Step, all []*Explanation) []*Explanation 
 	return all
 }
 
-// item explains one turn of a `for`. What its filter left out is not shown.
+// item explains one turn of a `for`. What its filter left out is not shown, unless dice decided it.
 func (x explainer) item(step *eval.Step, all []*Explanation) []*Explanation {
-	body := step.Loop.Args[1]
+	body, filter := step.Loop.Args[1], step.Loop.Args[2]
+	inFilter := func(s *eval.Step) bool { return s.Expr != nil && s.Expr.Place.Start >= body.Place.End }
+	if filter != nil && filter.Random {
+		all = x.under(slices.DeleteFunc(slices.Clone(step.Steps), func(s *eval.Step) bool { return !inFilter(s) }), all)
+	}
 	if list, ok := step.Value.(*model.List); ok && len(list.Items) == 0 {
 		return all
 	}
@@ -180,7 +184,7 @@ func (x explainer) item(step *eval.Step, all []*Explanation) []*Explanation {
 	if f, ok := step.Args[0].(*eval.Frame); ok && f.Held != nil {
 		e.Part = addressOf(f)
 	}
-	inBody := slices.DeleteFunc(slices.Clone(step.Steps), func(s *eval.Step) bool { return s.Expr != nil && s.Expr.Place.Start >= body.Place.End })
+	inBody := slices.DeleteFunc(slices.Clone(step.Steps), inFilter)
 	if x.work(e, body.Place, inBody); len(e.Steps) == 1 && body.Op == model.Member {
 		return append(all, e.Steps[0])
 	}

@@ -14,7 +14,7 @@ import (
 // Odds is the exact distribution of one value.
 type Odds struct {
 	Name     string    // the formula, or one named value of the function that it calls
-	Outcomes []Outcome // lowest first, and none last
+	Outcomes []Outcome // lowest first, and none last; nil for a function's list that can come out in very many ways
 	Mean     Value     // none unless every outcome is a number
 }
 
@@ -66,6 +66,7 @@ func (r *Result) Odds(formula string) ([]Odds, error) {
 	var all []Odds
 	for _, field := range fields {
 		if field.Type.List {
+			all = append(all, r.listOdds(f, field))
 			continue
 		}
 		odds, err := oddsOf(field.Path, &field.Type, s.FieldOdds(f, field, e.Root()))
@@ -75,6 +76,19 @@ func (r *Result) Odds(formula string) ([]Odds, error) {
 		all = append(all, odds)
 	}
 	return all, nil
+}
+
+// listOdds counts a list on a budget of its own, so that a hopeless one does not fail the values beside it.
+func (r *Result) listOdds(f *model.Formula, field *model.Def) Odds {
+	const few = 40
+	var e eval.Evaluation
+	e.Start(&r.design.rules.machines, r.design.top, false)
+	s := e.Open()
+	defer s.Close()
+	if odds, err := oddsOf(field.Path, &field.Type, s.FieldOdds(f, field, e.Root())); err == nil && len(odds.Outcomes) <= few {
+		return odds
+	}
+	return Odds{Name: field.Path}
 }
 
 func oddsOf(name string, t *model.Type, outcomes []eval.Outcome) (Odds, error) {

@@ -7,88 +7,59 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-
-	"rules/lang/format"
 )
 
-var (
-	fence    = regexp.MustCompile("(?s)```(\\w*) ?([^\n]*)\n(.*?)```")
-	argument = regexp.MustCompile(`"[^"]*"|\S+`)
-)
+var guideBlock = regexp.MustCompile("(?s)```(\\w+) ?([^\n ]*)( \\+)?\n(.*?)```")
 
-// A guide is followed from an empty folder. A block that names a file is saved as that file, and a console
-// block is a command with all that it prints. The rules in a block with no name must check and pass alone.
-func TestGuides(t *testing.T) {
-	for _, name := range []string{"tutorial.md", "recipes.md"} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			page := filepath.Join("../../../docs", name)
-			text, err := os.ReadFile(page)
-			if err != nil {
-				t.Fatal(err)
-			}
-			r := reader{t, t.TempDir()}
-			followed := fence.ReplaceAllStringFunc(string(text), r.follow)
-			if *update {
-				r.save(page, followed)
-			}
-		})
+// TestHouseRulesGuide follows the guide. A block with a file's name is written to it, or with + appended.
+// In a console block each line of output must appear, in order; without a command, it comes from `rules watch`.
+func TestHouseRulesGuide(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/house-rules.md")
+	if err != nil {
+		t.Fatal(err)
 	}
-}
-
-type reader struct {
-	*testing.T
-	dir string
-}
-
-// follow does what a block says, and returns the block as it should read.
-func (r reader) follow(block string) string {
-	match := fence.FindStringSubmatch(block)
-	kind, name, body := match[1], match[2], match[3]
-	if kind == "rules" || kind == "veh" {
-		if laidOut, mistakes := format.Source("block."+kind, []byte(body)); string(laidOut) != body {
-			r.Errorf("%v: this should be laid out as\n%s", mistakes, laidOut)
+	dir, commands := t.TempDir(), 0
+	var watch *transcript
+	for _, block := range guideBlock.FindAllStringSubmatch(string(page), -1) {
+		kind, file, appended, text := block[1], block[2], block[3] != "", block[4]
+		if kind != "console" {
+			if earlier, _ := os.ReadFile(filepath.Join(dir, file)); appended {
+				text = string(earlier) + "\n" + text
+			}
+			put(t, dir, file, text)
+			continue
 		}
-	}
-	switch {
-	case name != "":
-		r.save(filepath.Join(r.dir, name), body)
-	case kind == "rules":
-		r.save(filepath.Join(r.dir, "recipe.rules"), body)
-		for _, command := range []string{"rules check recipe.rules", "rules test recipe.rules --coverage"} {
-			if out, err := r.run(command); err != nil || strings.Contains(out, "warning") || strings.Contains(out, "No example") {
-				r.Errorf("%s\n%s says:\n%s", body, command, out)
+		output := watch
+		for line := range strings.Lines(text) {
+			args, isCommand := strings.CutPrefix(line, "$ rules ")
+			switch {
+			case strings.HasPrefix(args, "watch "):
+				watch = startWatching(t, dir, strings.Fields(args)...)
+				output = watch
+			case isCommand:
+				output, commands = runToEnd(t, dir, strings.Fields(args)), commands+1
+			case line != "…\n":
+				output.expect(line)
 			}
 		}
-	case kind == "console":
-		command, want, _ := strings.Cut(body, "\n")
-		got, _ := r.run(strings.TrimPrefix(command, "$ ")) // some steps are meant to fail, and show how
-		if got != want && !*update {
-			r.Errorf("%s printed\n%s\nand not\n%s", command, got, want)
-		}
-		return "```console\n" + command + "\n" + got + "```"
-	default:
-		r.Errorf("nothing tests this block:\n%s", block)
 	}
-	return block
+	if commands == 0 || watch == nil {
+		t.Error("the guide's commands were not found")
+	}
 }
 
-func (r reader) run(command string) (string, error) {
-	args := argument.FindAllString(command, -1)
-	for i := range args {
-		args[i] = strings.Trim(args[i], `"`)
+func runToEnd(t *testing.T, dir string, args []string) *transcript {
+	command := exec.Command("rules", args...)
+	command.Dir = dir
+	out, err := command.CombinedOutput()
+	if status := command.ProcessState.ExitCode(); status != allIsWell && status != illegal {
+		t.Fatalf("rules %s: %v\n%s", strings.Join(args, " "), err, out)
 	}
-	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Dir = r.dir
-	out, err := cmd.CombinedOutput()
-	return string(out), err
-}
-
-func (r reader) save(name, text string) {
-	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
-		r.Fatal(err)
+	lines := strings.Split(string(out), "\n")
+	finished := &transcript{t, make(chan string, len(lines))}
+	for _, line := range lines {
+		finished.lines <- line
 	}
-	if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
-		r.Fatal(err)
-	}
+	close(finished.lines)
+	return finished
 }

@@ -63,7 +63,7 @@ func (c *listCommand) Run(a *app) error {
 	var closing []report.Block
 	if c.Words == nil && c.Search == nil {
 		hint := fmt.Sprintf("Add a part, a table or any word to see more. See also `rules rulings %s`.", c.Ruleset)
-		closing = append(report.RulesUsed(rules), report.Paragraph(report.Say(hint, report.Dim)))
+		closing = append(report.RulesUsed(rules), report.Footer(report.Say(hint, report.Dim)))
 	}
 	if len(c.Words) > 1 && len(entries) > 1 && c.Format == report.Text { // the row of that very name, in full
 		closing = rulebook.Listing(rulebook.Row(entries, strings.Join(c.Words[1:], " ")), 1)

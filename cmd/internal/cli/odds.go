@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"slices"
 
 	"rules/cmd/internal/compare"
 	"rules/cmd/internal/report"
@@ -50,11 +51,10 @@ func (c *oddsCommand) Run(a *app) error {
 		return a.print(c.Format, "", report.OddsTable(all))
 	}
 	blocks := []report.Block{report.Heading{Level: 1, Text: after.Design.Name}}
-	for _, odds := range all {
-		if blocks = append(blocks, odds.Blocks()...); c.With != nil && odds.Before == nil {
-			blocks = append(blocks, report.Paragraph(report.Say("There is nothing to compare: this needs the layer.", report.Dim)))
-		}
+	if c.With != nil && !slices.ContainsFunc(all, func(o report.Odds) bool { return o.Before != nil }) {
+		blocks = append(blocks, report.Paragraph(report.Say("This needs the layer, so there are no odds without it to compare.", report.Dim)))
 	}
+	blocks = append(blocks, report.OddsBlocks(all)...)
 	return a.print(c.Format, after.Design.Name, append(blocks, report.RulesUsed(after.Design.Ruleset())...)...)
 }
 

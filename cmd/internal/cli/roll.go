@@ -53,5 +53,5 @@ func (c *rollCommand) Run(a *app) error {
 	case report.CSV:
 		return a.print(c.Format, "", report.RollTable(rolls...))
 	}
-	return a.print(c.Format, design.Name, append(blocks, report.Paragraph(report.Say(fmt.Sprintf("--seed %d rolls this again.", seed), report.Dim)))...)
+	return a.print(c.Format, design.Name, append(blocks, report.Footer(report.Say(fmt.Sprintf("--seed %d rolls this again.", seed), report.Dim)))...)
 }

@@ -33,7 +33,7 @@ type Design struct {
 	Shifts        []Shift           // the figures that both sides have and that differ, in the order of the sheet
 	Unmatched     []Shift           // the lines of one side's sheet alone
 	Gained, Lost  []runtime.Problem // what the rules say only after, and only before
-	Errors        []runtime.Problem // on either side
+	Errors        []runtime.Problem // after the change; one that the change mends is only Lost
 }
 
 // Standing is a design's verdict on one side.
@@ -93,7 +93,7 @@ func (c *Comparison) Add(file string, before, after Side) *Design {
 		File: file, Name: cmp.Or(now.name, was.name, file), Before: standingOf(was.problems), After: standingOf(now.problems),
 		Gained: without(now.problems, was.problems), Lost: without(was.problems, now.problems),
 	}
-	for _, p := range without(slices.Concat(now.problems, without(was.problems, now.problems)), nil) {
+	for _, p := range without(now.problems, nil) {
 		if p.Severity == runtime.SeverityError {
 			d.Errors = append(d.Errors, p)
 		}

@@ -81,8 +81,10 @@ func deltaText(s compare.Shift, relative bool) string {
 
 func (v *comparisonView) design(d *compare.Design) {
 	summary := Say("Nothing changes", Strong)
-	if d.Changed() {
+	if len(d.Shifts) > 0 {
 		summary = Say(Count(len(d.Shifts), "figure")+verb(len(d.Shifts), " change"), Strong)
+	} else if d.Changed() {
+		summary = Say("No figure changes", Strong)
 	}
 	v.add(Heading{1, d.Name}, Paragraph(slices.Concat(summary, Say(" · ", Dim), standingLine(d))))
 	var problems List
@@ -147,7 +149,7 @@ func ruleEffects(effects []compare.RuleEffect) Table {
 		for _, d := range e.Designs[:min(len(e.Designs), 3)] {
 			names = append(names, d.Name)
 		}
-		table.Rows = append(table.Rows, []Line{Say(cmp.Or(e.Rule, "(a mistake)"), Plain), state, Say(fmt.Sprint(len(e.Designs)), Plain), Say(clip(strings.Join(names, ", "), 50), Plain)})
+		table.Rows = append(table.Rows, []Line{Say(cmp.Or(e.Rule, "(cannot be evaluated)"), Plain), state, Say(fmt.Sprint(len(e.Designs)), Plain), Say(clip(strings.Join(names, ", "), 50), Plain)})
 	}
 	return table
 }

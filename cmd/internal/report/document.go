@@ -76,6 +76,9 @@ type Heading struct {
 // Paragraph is running text.
 type Paragraph Line
 
+// Footer is a Paragraph that belongs to no section.
+type Footer Line
+
 // Table is rows of cells. Without a Header it is a list of labels and values.
 type Table struct {
 	Header []string
@@ -110,6 +113,7 @@ type Figure struct {
 
 func (Heading) block()   {}
 func (Paragraph) block() {}
+func (Footer) block()    {}
 func (Table) block()     {}
 func (List) block()      {}
 func (Tree) block()      {}

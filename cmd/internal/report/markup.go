@@ -45,6 +45,8 @@ func writeMarkdown(out *strings.Builder, blocks []Block) {
 			fmt.Fprintf(out, "%s %s\n", strings.Repeat("#", b.Level), markdownText(b.Text))
 		case Paragraph:
 			out.WriteString(markdownStart(Line(b)) + "\n")
+		case Footer:
+			writeMarkdown(out, []Block{Paragraph(b)})
 		case Table:
 			markdownTable(out, b)
 		case List:
@@ -145,6 +147,8 @@ func htmlBlocks(out *strings.Builder, blocks []Block) {
 			fmt.Fprintf(out, "<h%d>%s</h%[1]d>\n", b.Level, htmlText(b.Text))
 		case Paragraph:
 			out.WriteString("<p>" + htmlLine(Line(b)) + "</p>\n")
+		case Footer:
+			htmlBlocks(out, []Block{Paragraph(b)})
 		case Table:
 			htmlTable(out, b)
 		case List:

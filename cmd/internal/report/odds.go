@@ -21,7 +21,7 @@ func PairOdds(formula string, before, after []runtime.Odds) []Odds {
 	pairs := make([]Odds, len(after))
 	for i := range after {
 		pairs[i] = Odds{Formula: formula, Name: after[i].Name, After: &after[i]}
-		if j := slices.IndexFunc(before, func(o runtime.Odds) bool { return o.Name == after[i].Name }); j >= 0 {
+		if j := slices.IndexFunc(before, func(o runtime.Odds) bool { return o.Name == after[i].Name }); j >= 0 && before[j].Outcomes != nil && after[i].Outcomes != nil {
 			pairs[i].Before = &before[j]
 		}
 	}
@@ -118,14 +118,41 @@ func bar(chance, longest *big.Rat, width int) string {
 	return strings.Repeat("█", eighths/8) + strings.TrimSpace(string([]rune(" ▏▎▍▌▋▊▉")[eighths%8]))
 }
 
-// Blocks lays the odds out as a table with bars.
-func (o Odds) Blocks() []Block {
+func (o Odds) title() string {
+	if o.Name == o.Formula {
+		return o.Name
+	}
+	return o.Formula + "." + o.Name
+}
+
+// OddsBlocks lays out a table with bars for each value that can vary, after a line for each that cannot.
+func OddsBlocks(all []Odds) (blocks []Block) {
+	var certain Table
+	for _, o := range all {
+		var values []string
+		for _, side := range o.sides() {
+			if len(side.Outcomes) == 1 {
+				values = append(values, cmp.Or(side.Outcomes[0].Value.Caption(), "nothing"))
+			}
+		}
+		switch {
+		case o.After.Outcomes == nil:
+			blocks = append(blocks, Heading{2, o.title()}, Paragraph(Say("This list can come out in many ways. Ask for it by itself, or for a count of it.", Dim)))
+		case len(values) == len(o.sides()):
+			certain.Rows = append(certain.Rows, []Line{Say(o.title(), Plain), Say(strings.Join(slices.Compact(values), " → "), Strong)})
+		default:
+			blocks = append(blocks, o.blocks()...)
+		}
+	}
+	if certain.Rows != nil {
+		blocks = append([]Block{Heading{2, "Certain"}, certain}, blocks...)
+	}
+	return blocks
+}
+
+func (o Odds) blocks() []Block {
 	sides, longest := o.sides(), new(big.Rat)
 	rows := rowsOf(sides...)
-	title := o.Name
-	if o.Name != o.Formula {
-		title = o.Formula + "." + o.Name
-	}
 	for _, row := range rows {
 		longest = slices.MaxFunc(append([]*big.Rat{longest}, row.chance...), (*big.Rat).Cmp)
 	}
@@ -138,7 +165,7 @@ func (o Odds) Blocks() []Block {
 		}
 	}
 	for i, row := range rows {
-		table.Rows[i] = []Line{Say(clip(cmp.Or(row.value.String(), "nothing"), 60), Plain)}
+		table.Rows[i] = []Line{Say(clip(cmp.Or(row.value.Caption(), "nothing"), 60), Plain)}
 	}
 	var means []string
 	for side, odds := range sides {
@@ -169,7 +196,7 @@ func (o Odds) Blocks() []Block {
 			means = append(means, odds.Mean.InFull())
 		}
 	}
-	blocks := []Block{Heading{2, title}, table}
+	blocks := []Block{Heading{2, o.title()}, table}
 	if len(means) == len(sides) {
 		blocks = append(blocks, Paragraph{{"Mean ", Plain}, {strings.Join(slices.Compact(means), " → "), Strong}})
 	}

@@ -30,8 +30,9 @@ func distribution(odds *runtime.Odds) *Distribution {
 	if odds == nil {
 		return nil
 	}
-	d := &Distribution{Unit: odds.Outcomes[0].Value.Unit(), Mean: odds.Mean}
+	d := &Distribution{Mean: odds.Mean}
 	for _, row := range rowsOf(odds) {
+		d.Unit = row.value.Unit()
 		outcome := OutcomeData{Value: row.value, Fraction: row.chance[0].RatString()}
 		if outcome.Chance, _ = row.chance[0].Float64(); row.atLeast != nil {
 			outcome.AtLeastFraction = row.atLeast[0].RatString()

@@ -61,12 +61,21 @@ func shortName(name string) string {
 	return name
 }
 
+// withoutArguments shortens hit(Front).total to hit.total.
+func withoutArguments(name string) string {
+	function, _, _ := strings.Cut(name, "(")
+	if value := shortName(name); value != name {
+		return function + "." + value
+	}
+	return function
+}
+
 func (r *Roll) gather(e *runtime.Explanation, owner string, seen map[*runtime.Explanation]bool) {
 	if seen[e] || e.Fixed {
 		return
 	}
-	if seen[e] = true; e.Kind == runtime.StepValue {
-		owner = strings.TrimPrefix(e.Name, r.Formula+".")
+	if seen[e] = true; e.Kind == runtime.StepValue && e.Name != "original" && !strings.HasPrefix(shortName(e.Name), "base(") {
+		owner = withoutArguments(e.Name)
 	}
 	for _, step := range e.Steps {
 		r.gather(step, owner, seen)
@@ -130,7 +139,7 @@ func (r *Roll) Blocks() []Block {
 	for _, event := range r.Events {
 		what := dieLine(event.step)
 		if event.Kind == "row" {
-			what = Line{{event.Name + ": ", Plain}, {cmp.Or(strings.Join(event.Cells, ", "), event.step.Value.String()), Plain}}
+			what = Line{{event.Name + ": ", Plain}, {cmp.Or(strings.Join(event.Cells, ", "), event.step.Value.Caption()), Plain}}
 		}
 		events.Rows = append(events.Rows, []Line{Say(clip(event.For, 40), Dim), what})
 	}
@@ -138,7 +147,7 @@ func (r *Roll) Blocks() []Block {
 		blocks = append(blocks, Heading{2, "Dice and tables"}, events)
 	}
 	for _, v := range r.results {
-		results.Rows = append(results.Rows, []Line{Say(v.Name, Plain), Say(cmp.Or(v.Value.InFull(), "nothing"), Strong)})
+		results.Rows = append(results.Rows, []Line{Say(v.Name, Plain), Say(cmp.Or(v.Value.Caption(), "nothing"), Strong)})
 	}
 	return append(blocks, Heading{2, "Result"}, results)
 }

@@ -99,6 +99,9 @@ func (w *textWriter) blocks(blocks []Block) {
 			}
 		case Paragraph:
 			w.wrapped("", w.styled(Line(b)))
+		case Footer:
+			w.indent = ""
+			w.wrapped("", w.styled(Line(b)))
 		case Table:
 			w.table(b)
 		case List:

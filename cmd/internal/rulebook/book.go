@@ -251,7 +251,7 @@ func (b *book) mark(thing any) report.Line {
 
 func (b *book) table(t *model.Table) []report.Block {
 	blocks := []report.Block{report.Heading{Level: 3, Text: "Table: " + cmp.Or(t.Label, model.Heading(t.Name))}}
-	if len(t.Rows) == 0 {
+	if len(rowsOf(t)) == 0 {
 		return append(blocks, paragraph(nil, t.Doc+" It has no rows.")...)
 	}
 	marked, isNew := false, !slices.ContainsFunc(t.Rows, func(row *model.Row) bool { return b.verbs[row] == "" })
@@ -282,9 +282,4 @@ func (b *book) table(t *model.Table) []report.Block {
 	return append(blocks, table)
 }
 
-func columnTitle(c *model.Column) string {
-	if c.Index < len(c.Table.Keys) && len(c.Type.Unit) > 0 { // its cells are as written, which may be bare numbers
-		return c.Title() + " (" + c.Type.Unit.String() + ")"
-	}
-	return c.Title() + parameters(c.Scope.Params)
-}
+func columnTitle(c *model.Column) string { return c.Title() + parameters(c.Scope.Params) }

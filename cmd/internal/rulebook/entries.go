@@ -58,11 +58,6 @@ func tablesOf(rules *model.Ruleset) []*model.Table {
 	return tables
 }
 
-// rowsOf returns a table's rows as they were written: `bow; stern` is two rows in the model.
-func rowsOf(t *model.Table) []*model.Row {
-	return slices.CompactFunc(slices.Clone(t.Rows), func(a, b *model.Row) bool { return a.Name == b.Name })
-}
-
 // partPath names a part from the top of its ruleset: vehicle.weapon.
 func partPath(scope *model.Scope) string {
 	if scope.Def == nil {
