@@ -252,7 +252,7 @@ func (b *binder) include(held *eval.Held, at source.Place, ref string) {
 	}
 	for scope := held.Scope; syntax.Key(scope.Def.Name) != h.part.Key; scope = scope.Like {
 		if scope.Like == nil {
-			b.log.Errorf(at, "%s designs a `%s`, which cannot be held as a `%s`", file.Name, h.part.Text, held.Scope.Def.Name)
+			b.log.Errorf(at, "%s designs a `%s`, which `%s` is not like", file.Name, h.part.Text, held.Scope.Def.Name)
 			return
 		}
 	}

@@ -35,9 +35,8 @@ func filledIn(e *model.Expr) bool {
 	return e.Place.File != nil && !e.Is("round", "round_up", "round_down") && e.Type.Kind != model.PartOf && e.Op != model.Lookup
 }
 
-// fill writes a formula with each value that it read in place of the reading.
-func fill(at source.Place, steps []*eval.Step, show func(Value) string) string {
-	var filled []*eval.Step
+// readings returns the steps that read a value in the formula at a place, as they stand in it.
+func readings(at source.Place, steps []*eval.Step) (filled []*eval.Step) {
 	var collect func([]*eval.Step)
 	collect = func(steps []*eval.Step) {
 		for _, step := range steps {
@@ -50,9 +49,30 @@ func fill(at source.Place, steps []*eval.Step, show func(Value) string) string {
 	}
 	collect(steps)
 	slices.SortStableFunc(filled, func(a, b *eval.Step) int { return a.Expr.Place.Start - b.Expr.Place.Start })
+	return filled
+}
+
+// Numbers returns what a rule's condition read, each under its text in the rule.
+// It returns nil for any other problem.
+func (p Problem) Numbers() (read []Named) {
+	if p.origin.formula == nil {
+		return nil
+	}
+	traced, _ := p.origin.trace()
+	for _, step := range readings(p.origin.formula.Place, traced.Steps) {
+		name := oneLine(step.Expr.Place.Text())
+		if !slices.ContainsFunc(read, func(n Named) bool { return n.Name == name }) {
+			read = append(read, Named{name, Value{step.Value, &step.Expr.Type}})
+		}
+	}
+	return read
+}
+
+// fill writes a formula with each value that it read in place of the reading.
+func fill(at source.Place, steps []*eval.Step, show func(Value) string) string {
 	var text strings.Builder
 	done := at.Start
-	for _, step := range filled {
+	for _, step := range readings(at, steps) {
 		if place := step.Expr.Place; place.Start >= done {
 			shown := show(Value{step.Value, &step.Expr.Type})
 			switch _, isText := step.Value.(string); {

@@ -108,45 +108,6 @@ func resolve(rules *model.Ruleset, block *model.Block, file *source.File, steps 
 	return in, nil
 }
 
-// choices lists what a design can set in a block, with the paths to what is inside its options.
-func choices(block *model.Block, prefix string, paths map[string]string) {
-	for _, def := range block.Order {
-		if _, taken := paths[def.Name]; !taken || prefix == "" {
-			if def.Kind == model.Input || def.Kind == model.Option || def.Kind == model.Ruling || def.Kind == model.Part && def.Scope.Def != nil {
-				paths[def.Name] = prefix + def.Name
-			}
-		}
-		if def.Kind == model.Option || def.Kind == model.When {
-			choices(def.Inner, prefix+def.Name+".", paths)
-		}
-	}
-}
-
-func noSuchChoice(rules *model.Ruleset, block *model.Block, at source.Place, rulings bool) *source.Diagnostic {
-	owner, paths := "these rules have", map[string]string{}
-	if block.Def != nil {
-		owner = "`" + block.Def.Name + "` has"
-	}
-	if rulings {
-		choices(rules.Top.Block, "", paths)
-	}
-	choices(block, "", paths)
-	names := make([]string, 0, len(paths))
-	for name := range paths {
-		names = append(names, name)
-	}
-	mistake := source.Errorf(at, "%s no input, option or inner part `%s`", owner, at.Text())
-	if path := cmp.Or(paths[at.Text()], paths[source.Nearest(at.Text(), names)]); path != "" {
-		return mistake.Hintf("did you mean `%s`?", path)
-	}
-	for _, input := range block.Scope.Inputs {
-		if input.Type.Is(model.RowOf) && input.Type.Table.Find(at.Text()) != nil {
-			mistake.Hintf("did you mean `%s = %s`?", input.Path, at.Text())
-		}
-	}
-	return mistake
-}
-
 func hopTo(rules *model.Ruleset, scope *model.Scope, file *source.File, key *syntax.RawList) (hop, *source.Diagnostic) {
 	h := hop{scope: scope}
 	if key == nil {

@@ -89,7 +89,7 @@ func (e *Error) Unwrap() error { return e.cause }
 func (e *Error) Error() string {
 	lines := make([]string, len(e.Problems))
 	for i, p := range e.Problems {
-		if lines[i] = strings.TrimPrefix(p.Location.String()+": ", ": ") + p.Message; p.Hint != "" {
+		if lines[i] = strings.TrimPrefix(p.String()+": ", ": ") + p.Message; p.Hint != "" {
 			lines[i] += " (" + p.Hint + ")"
 		}
 	}

@@ -88,7 +88,9 @@ func (s *Sheet) Headlines() []Line {
 	var marked, numbers []Line
 	for _, section := range s.Sections {
 		for _, line := range section.Lines {
-			if line.Headline {
+			if line.Part() != "" {
+				continue
+			} else if line.Headline {
 				marked = append(marked, line)
 			} else if line.Numeric {
 				numbers = append(numbers, line)

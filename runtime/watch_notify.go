@@ -96,7 +96,7 @@ func (n *notifier) wait(ctx context.Context, limit time.Duration) bool {
 			if n.matters(event) {
 				return true
 			}
-		case <-n.errors: // events were lost
+		case <-n.errors: //nolint:errcheck // whatever it is, events were lost
 			return true
 		case <-timeout:
 			return false

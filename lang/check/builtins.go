@@ -259,7 +259,9 @@ func (b builtinCall) repeat() *model.Expr {
 func (b builtinCall) carry() *model.Expr {
 	times, start := b.typed(b.in, b.args[0], number), b.expr(b.in, b.args[1], b.want)
 	t := start.Type
-	t.Zero, t.Whole = false, false
+	if t.Zero, t.Whole = false, false; t.Kind == model.Any && b.log.Errors() == 0 {
+		return b.fail(b.in, b.args[1], "`carry` takes its type from the start, and this has none")
+	}
 	in, previous := b.in, b.in.loopVar("previous", t)
 	in.loops = append(slices.Clip(in.loops), previous)
 	e := b.result(t, times, start, b.typed(in, b.args[2], t))

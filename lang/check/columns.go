@@ -6,7 +6,6 @@ import (
 
 	"rules/lang/layer"
 	"rules/lang/model"
-	"rules/lang/source"
 	"rules/lang/syntax"
 )
 
@@ -221,21 +220,21 @@ func (c *checker) columnUnder(t *table, w layer.Written, h heading, mark syntax.
 
 // sameHeading lets a change restate a column's heading, but not alter it.
 func (c *checker) sameHeading(col *column, h heading) {
-	refuse := func(what string) *source.Diagnostic {
-		return c.log.Errorf(h.in.at(h.Name()), "`%s` is already a column, and its %s cannot be changed here", col.Name, what).Also(col.Place, "declared here")
+	refuse := func(what, hint string) {
+		c.log.Errorf(h.in.at(h.Name()), "`%s` is already a column, and its %s cannot be changed here", col.Name, what).Also(col.Place, "declared here").Hint = hint
 	}
 	if h.Type != nil {
 		t := c.typeNamed(h.in, h.Type)
 		c.later = append(c.later, func() {
 			if t.Kind != model.Any && col.Type.Kind != model.Any && !model.Interchangeable(t, col.Type) {
-				refuse("type")
+				refuse("type", "head it with its name alone; a cell may give its own unit")
 			}
 		})
 	}
 	if h.Default != nil && (col.fallback == nil || col.fallback.Place.Text() != h.in.at(h.Default).Text()) {
-		refuse("default").Hintf("a row whose key is `*` changes every row")
+		refuse("default", "a row whose key is `*` changes every row")
 	}
 	if h.Params != nil && !slices.EqualFunc(h.Params, col.Scope.Params, func(p syntax.Param, def *model.Def) bool { return p.Name.Key == syntax.Key(def.Name) }) {
-		refuse("parameters")
+		refuse("parameters", "head it with its name alone")
 	}
 }

@@ -38,7 +38,9 @@ func (c *checker) convert(in env, e *model.Expr, to model.Type) *model.Expr {
 func (c *checker) tryConvert(in env, e *model.Expr, to model.Type) *model.Expr {
 	from := e.Type
 	switch {
-	case to.Kind == model.Any || from.Kind == model.Any && (to.List || !from.List):
+	case from.Kind == model.Any && (to.List || !from.List), to.Kind == model.Any && to.List == from.List:
+		return e
+	case to.Is(model.Any) && c.log.Errors() > 0: // it may stand for a mistake
 		return e
 	case from.List && !to.List || !fits(from, to):
 		return nil

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -65,6 +66,9 @@ func (r reader) literal(text string, t model.Type) (value any, mistake *source.D
 func noRow(t *model.Table, name string) *source.Diagnostic {
 	mistake := source.Errorf(nowhere, "`%s` has no row `%.60s`", t.Name, name)
 	if len(t.Keys) > 0 {
+		if i := slices.IndexFunc(t.Columns, func(c *model.Column) bool { return c.Type.Is(model.Text) }); i >= 0 {
+			return mistake.Hintf("its rows have keys and no names: compare a column, as in `….%s == %q`", t.Columns[i].Name, name)
+		}
 		return mistake.Hintf("its rows have no names: look one up with `%s[…]`", t.Name)
 	}
 	candidates := t.RowNames()

@@ -110,7 +110,7 @@ func (c *checker) target(in env, path syntax.Path) (def *model.Def, route []*mod
 	for scope := in.block.Scope; scope != def.Scope; scope = scope.Parent {
 		if scope.Def == nil || scope.Def.Kind != model.Part || scope.Parent == c.rules.Top {
 			c.log.Errorf(at, "a modifier cannot reach `%s` from here", def.Name).
-				Hintf("it reaches its own part or function, and the parts that hold its own; put a `when` beside `%s` instead", def.Name)
+				Hintf("it reaches its own part or function, and the parts that hold its own; instead, put `when NAME: CONDITION { … }` inside the block that declares `%s`", def.Name)
 			return nil, nil
 		}
 		route = slices.Insert(route, 0, scope.Def)

@@ -185,7 +185,7 @@ func (c *checker) comparison(in env, node *syntax.Binary) *model.Expr {
 	}
 	ordered := node.Op != "==" && node.Op != "!="
 	switch t.List = x.Type.List; {
-	case x.Type.Kind == model.Any || y.Type.Kind == model.Any:
+	case x.Type.Is(model.Any) || y.Type.Is(model.Any):
 		t = anything
 	case !fits(x.Type, t) || !fits(y.Type, t) || x.Type.List != y.Type.List:
 		mistake := c.log.Errorf(in.at(node), "cannot compare %s with %s", x.Type, y.Type)
@@ -199,9 +199,10 @@ func (c *checker) comparison(in env, node *syntax.Binary) *model.Expr {
 		return nothing()
 	case ordered && !t.Is(model.Number):
 		mistake := c.log.Errorf(in.at(node), "only numbers have an order, and this is %s", t)
-		if t.Kind == model.Dice {
+		switch t.Kind {
+		case model.Dice:
 			mistake.Hintf("use `roll(…)` or `mean(…)` of the dice")
-		} else if t.Kind == model.RowOf {
+		case model.RowOf:
 			mistake.Hintf("compare one of its columns, or write `in [a, b]`")
 		}
 		return nothing()
@@ -233,18 +234,22 @@ func (c *checker) collection(in env, node syntax.Expr, x *model.Expr, givesWay b
 	if !isInterval {
 		return c.amongst(in, c.expr(in, node, &x.Type), x, givesWay)
 	}
-	t := x.Type
-	if !numeric(t) || t.List {
-		c.log.Errorf(in.at(node), "a range holds numbers, but %s is asked for", t)
-		t = anything
-	} else if t.Zero {
-		t = anything
-	}
-	among = operation(model.Interval, t, nil, nil)
+	among = operation(model.Interval, anything, nil, nil)
 	among.Place = in.at(node)
+	numbers := []*model.Expr{x}
 	for i, end := range []syntax.Expr{interval.Low, interval.High} {
 		if end != nil {
-			among.Args[i] = c.typed(in, end, t)
+			among.Args[i] = c.expr(in, end, nil)
+			numbers = append(numbers, among.Args[i])
+		}
+	}
+	if among.Type = common(numbers); !numeric(among.Type) || x.Type.List {
+		c.log.Errorf(in.at(node), "a range takes numbers: one to test, and one for each end")
+		return nothing(), x
+	}
+	for i, end := range among.Args {
+		if end != nil {
+			among.Args[i] = c.convert(in, end, among.Type)
 		}
 	}
 	return among, x

@@ -57,7 +57,15 @@ type Row struct {
 	Cells   []CellValue
 }
 
-func (r *Row) String() string { return r.Name }
+// String returns the row's name or, if it has only keys, its first text with those keys: "Singed (4-6)".
+func (r *Row) String() string {
+	for i := 0; r.Box != nil && i < len(r.Cells); i++ {
+		if text, _ := r.Cells[i].Value.(string); text != "" {
+			return text + " (" + r.Name + ")"
+		}
+	}
+	return r.Name
+}
 
 // CellValue is a cell: a Value, or else a Formula.
 type CellValue struct {

@@ -37,7 +37,7 @@ func Nearest(word string, candidates []string) string {
 	if size > 80 || len(candidates) > 10_000 { // a hint is not worth a wait
 		return ""
 	}
-	// Scores are in half edits, so that a word's start ranks between one edit and two.
+	// Scores are in half edits, so that a word's start or end ranks between one edit and two.
 	best, bestScore := "", (size+1)/3*2+1
 	for _, candidate := range candidates {
 		other := Fold(candidate)
@@ -48,7 +48,7 @@ func Nearest(word string, candidates []string) string {
 		if score == 4 && swapped(folded, other) {
 			score = 2
 		}
-		if size >= 4 && strings.HasPrefix(other, folded) {
+		if size >= 4 && (strings.HasPrefix(other, folded) || strings.HasSuffix(other, folded)) {
 			score = min(score, 3)
 		}
 		if candidate != word && (score < bestScore || score == bestScore && (best == "" || candidate < best)) {

@@ -137,7 +137,7 @@ func (a *app) judge(problems []runtime.Problem) {
 func (a *app) tell(problems []runtime.Problem) {
 	a.judge(problems)
 	for _, p := range problems {
-		key := p.Location.String() + ":" + strconv.Itoa(p.Column) + p.Message
+		key := p.String() + ":" + strconv.Itoa(p.Column) + p.Message
 		if a.told[key] {
 			continue
 		}

@@ -201,7 +201,7 @@ func unreachedTable(trials []trial) report.Table {
 }
 
 func (o outcome) blocks() []report.Block {
-	title := report.Paragraph{{Text: "FAILED ", Tone: report.Bad}, {Text: o.Name, Tone: report.Strong}, {Text: "  " + o.Location.String(), Tone: report.Dim}}
+	title := report.Paragraph{{Text: "FAILED ", Tone: report.Bad}, {Text: o.Name, Tone: report.Strong}, {Text: "  " + o.String(), Tone: report.Dim}}
 	if o.Design == nil { // its mistakes went to standard error
 		return []report.Block{title}
 	}

@@ -226,9 +226,10 @@ func (d *Design) match(was, now *evaluated) (extras []string) {
 func standingOf(problems []runtime.Problem) Standing {
 	standing := Legal
 	for _, p := range problems {
-		if p.Severity == runtime.SeverityError {
+		switch p.Severity {
+		case runtime.SeverityError:
 			return Failed
-		} else if p.Severity == runtime.SeverityBroken {
+		case runtime.SeverityBroken:
 			standing = Illegal
 		}
 	}

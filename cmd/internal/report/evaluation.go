@@ -22,9 +22,10 @@ type Evaluation struct {
 // Worst returns the gravest severity that makes a design illegal, or "".
 func Worst(problems []runtime.Problem) (worst runtime.Severity) {
 	for _, p := range problems {
-		if p.Severity == runtime.SeverityError {
+		switch p.Severity {
+		case runtime.SeverityError:
 			return p.Severity
-		} else if p.Severity == runtime.SeverityBroken {
+		case runtime.SeverityBroken:
 			worst = p.Severity
 		}
 	}

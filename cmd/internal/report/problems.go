@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -83,10 +84,10 @@ func Findings(problems []runtime.Problem) List {
 		if p.Severity == runtime.SeverityWaived {
 			item.Details = append(item.Details, Say("reason: "+p.Hint, Plain))
 		}
-		where := p.Location.String()
+		where := p.String()
 		if len(list) < explained {
-			if e := p.Explain(); e != nil && e.Filled != e.Formula && e.Filled != "no" {
-				where = "needs " + clip(e.Filled, 300) + "  (" + where + ")"
+			if numbers := Numbers(p); numbers != "" {
+				where = numbers + "  (" + where + ")"
 			}
 		}
 		if where != "" {
@@ -95,4 +96,13 @@ func Findings(problems []runtime.Problem) List {
 		list = append(list, item)
 	}
 	return list
+}
+
+// Numbers writes the values that broke a rule: "load = 11 t, tonnage = 5 t".
+func Numbers(p runtime.Problem) string {
+	var read []string
+	for _, n := range p.Numbers() {
+		read = append(read, clip(n.Name, 80)+" = "+clip(cmp.Or(n.Value.String(), "nothing"), 80))
+	}
+	return strings.Join(read, ", ")
 }

@@ -54,12 +54,12 @@ func legalExamples(rules *runtime.Ruleset) map[string][][]*syntax.Stmt {
 		for _, file := range layer.Files {
 			for _, stmt := range file.Stmts {
 				if _, isExample := stmt.Head.(*syntax.Example); isExample {
-					bodies[stmt.Place.String()] = slices.DeleteFunc(slices.Clone(stmt.Body), func(s *syntax.Stmt) bool { _, is := s.Head.(*syntax.Expect); return is })
+					bodies[stmt.String()] = slices.DeleteFunc(slices.Clone(stmt.Body), func(s *syntax.Stmt) bool { _, is := s.Head.(*syntax.Expect); return is })
 				}
 			}
 		}
 		for _, example := range rules.Examples(i) {
-			body := bodies[example.Location.String()]
+			body := bodies[example.String()]
 			plain := !slices.ContainsFunc(body, func(s *syntax.Stmt) bool { line, is := s.Head.(*syntax.Choose); return !is || line.From != nil })
 			if example.Design != nil && plain && len(body) > 0 && len(example.Design.Evaluate().Problems()) == 0 {
 				byPart[example.Design.Part()] = append(byPart[example.Design.Part()], body)

@@ -132,7 +132,7 @@ func (m *machine) withArguments(e *model.Expr, f func(args ...any) any) ast.Node
 // passing copies arguments to the evaluation's memory, so that they do not escape to the heap.
 func (m *machine) passing(args ...any) []any {
 	passed := m.slots.take(len(args))
-	for i, arg := range args { // copy is slower for so few
+	for i, arg := range args { //nolint:staticcheck // copy is slower for so few
 		passed[i] = arg
 	}
 	return passed

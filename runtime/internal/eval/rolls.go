@@ -239,6 +239,9 @@ func (m *machine) lowerExpectation(e *model.Expr) ast.Node {
 }
 
 func (m *machine) expectation(e *model.Expr, outcomes []Outcome) any {
+	if e.Is("chance") && len(outcomes) > 1 { // where it is only sometimes none, it then does not hold
+		outcomes = slices.DeleteFunc(outcomes, func(o Outcome) bool { return o.Value == any(model.None) })
+	}
 	if i := slices.IndexFunc(outcomes, func(o Outcome) bool { return isAbsent(o.Value) }); i >= 0 {
 		return outcomes[i].Value
 	}

@@ -55,9 +55,10 @@ func (m *machine) judge(t test) (Finding, bool) {
 	}
 	check := f.Scope.Checks[t.index-len(inputs)]
 	holds := m.on(f, check.Guard)
-	if holds == false {
+	switch holds {
+	case false:
 		return Finding{}, false
-	} else if holds == true {
+	case true:
 		holds = m.formula(check.Cond, f)
 	}
 	return findingOf(holds, Finding{Frame: f, Check: check})
