@@ -149,7 +149,7 @@ func (b *bench) modifierTerms(e *runtime.Explanation) []term {
 	}
 	for _, modifier := range e.Steps[1:] {
 		if after, isNumber := modifier.Total.Rat(); isNumber {
-			terms, running = append(terms, term{cmp.Or(modifier.Label, modifier.Name), new(big.Rat).Sub(after, running)}), after
+			terms, running = append(terms, term{b.titleOf(modifier), new(big.Rat).Sub(after, running)}), after
 		}
 	}
 	return terms

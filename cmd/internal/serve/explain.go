@@ -91,6 +91,9 @@ func (b *bench) titleOf(e *runtime.Explanation) string {
 	if e.Label == "" && !strings.ContainsAny(e.Name, " ([.") && e.Name != "" {
 		title = model.Heading(e.Name)
 	}
+	if e.Kind == runtime.StepModifier && e.Label == "" && len(e.Steps) == 1 && e.Steps[0].Name == e.Formula {
+		title = b.titleOf(e.Steps[0])
+	}
 	if strings.HasPrefix(e.Name, "base(") {
 		title = "Before modifiers"
 	}
@@ -103,7 +106,9 @@ func (b *bench) titleOf(e *runtime.Explanation) string {
 // Working is the step's formula with its values filled in, if that says more than its value does.
 func (s step) Working() string {
 	switch {
-	case s.Kind == runtime.StepModifier:
+	case s.Kind == runtime.StepModifier && s.Formula != "":
+		return strings.TrimSuffix(s.Name, s.Formula) + s.Filled
+	case s.Kind == runtime.StepModifier && s.Name != s.Title:
 		return s.Name
 	case s.Kind == runtime.StepChoice:
 		return "chosen in this design"

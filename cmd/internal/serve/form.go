@@ -27,8 +27,8 @@ type form struct {
 type part struct {
 	*runtime.Form
 	Key     *field   // what it is held by, or nil
-	Main    []*field // its inputs or, for a held part, those that fit on its line
-	More    []*field // a held part's other inputs
+	Main    []*field // its chief inputs; for a held part, no more than fit on its line
+	More    []*field
 	Options []*field
 	Kinds   []*kind
 	Typed   string // its count
@@ -126,7 +126,7 @@ func (p *part) place(c *field, options map[*model.Def]*field) {
 		p.Options = append(p.Options, c)
 	case p.holder != nil && c.Def == p.Scope.Key:
 		p.Key = c
-	case p.holder == nil || len(p.Main) < onOneLine || c.Def.Unmodified().Formula == nil:
+	case c.Def.Unmodified().Formula == nil, p.isBasic(c.Def) && (p.holder == nil || len(p.Main) < onOneLine):
 		p.Main = append(p.Main, c)
 	default:
 		p.More = append(p.More, c)
@@ -154,6 +154,21 @@ func (f *form) addKind(holder *part, def *model.Def) *kind {
 		k.Adding = "typed"
 	}
 	return k
+}
+
+// isBasic picks, of a part with many inputs, those that its sheet shows.
+func (p *part) isBasic(input *model.Def) bool {
+	const few = 12
+	inputs, onSheet := 0, false
+	for _, def := range p.Scope.Inputs {
+		if def.Kind == model.Input && def.Guard == nil {
+			inputs++
+		}
+	}
+	for _, section := range p.Scope.Sheet {
+		onSheet = onSheet || slices.ContainsFunc(section.Items, func(item *model.Item) bool { return item.Formula.Root.Def == input })
+	}
+	return inputs <= few || onSheet || input == p.Scope.FirstInput()
 }
 
 // Summary says what is chosen among the controls that are folded away.
@@ -250,6 +265,8 @@ func (c *field) fillBox() {
 	switch low, high := bare(c.Low.String()), bare(c.High.String()); {
 	case c.Def.Type.List:
 		c.Range = "split by ;"
+	case c.Low.Exists() && low == high:
+		c.Range = "only " + low
 	case c.Low.Exists() && c.High.Exists():
 		c.Range = low + " to " + high
 	case c.Low.Exists():

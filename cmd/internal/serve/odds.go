@@ -103,6 +103,11 @@ func (b *bench) call(o *odds, def *model.Def) string {
 		} else if param.Type.List {
 			sample = "[]"
 		}
+		if usual := model.Show(param.Default, param.Type, model.Format{}); param.Default != nil && !param.Type.List {
+			if sample = usual; param.Type.Is(model.RowOf) || param.Type.Is(model.Text) {
+				sample = syntax.Quote(usual)
+			}
+		}
 		a.Value = cmp.Or(strings.TrimSpace(b.Draft.View[a.Key]), sample)
 		for i := range a.Choices {
 			a.Choices[i].Selected = a.Choices[i].Value == a.Value

@@ -117,7 +117,7 @@ func (b *bench) SearchForm() *searchForm {
 func (p *part) variable(choices []choice) []choice {
 	prefix := ""
 	if p.holder != nil {
-		prefix = p.Scope.Def.Title() + " (" + p.Name + "): "
+		prefix = p.Name + " (" + strings.ToLower(p.Scope.Def.Title()) + "): "
 		if p.Key == nil {
 			choices = append(choices, choice{Value: p.Address, Text: prefix + "how many"})
 		}

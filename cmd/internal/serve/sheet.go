@@ -72,7 +72,9 @@ func newSheet(result *runtime.Result, f *form) *sheet {
 		same := func(l line) bool {
 			return l.Label == headline.Label && l.Text == headline.Text && l.Headline == headline.Headline
 		}
-		s.Headlines = append(s.Headlines, loose[slices.IndexFunc(loose, same)])
+		if headline.Part() == "" {
+			s.Headlines = append(s.Headlines, loose[slices.IndexFunc(loose, same)])
+		}
 	}
 	return s
 }
@@ -80,26 +82,6 @@ func newSheet(result *runtime.Result, f *form) *sheet {
 // Wide reports whether a section needs the sheet's whole width.
 func (s section) Wide() bool {
 	return slices.ContainsFunc(s.Tables, func(t table) bool { return len(t.Columns) > 4 })
-}
-
-// Density says how small the print must be for the sheet to fit one page.
-func (s *sheet) Density() string {
-	height := 2*len(s.Notes) + 2*len(s.Findings) + len(s.Rulings) + len(s.Options)/2
-	for _, section := range s.Sections {
-		height += 2 + len(section.Lines)
-		for _, t := range section.Tables {
-			if height += 1 + len(t.Rows); section.Wide() {
-				height += 3 + len(t.Rows)
-			}
-		}
-	}
-	switch {
-	case height < 85:
-		return "roomy"
-	case height < 125:
-		return "tight"
-	}
-	return "dense"
 }
 
 // Heading turns a ruling's name into words.

@@ -9,6 +9,7 @@
 import { markChanges } from "./changes.js";
 import { follow } from "./live.js";
 import { isBox, morph, parse } from "./morph.js";
+import "./print.js";
 import { search, showReport, stopSearch } from "./search.js";
 import { Session } from "./session.js";
 
