@@ -12,13 +12,14 @@ import (
 // afresh only what they reach. It is for one goroutine at a time. A number that it gives
 // is valid until the next Put, unless kept with Value.Keep.
 type Sweep struct {
-	design  *Design
-	inputs  []*Input
-	varied  []eval.Varied
-	result  Result
-	started bool
-	changed eval.Causes
-	causes  eval.Causes
+	design   *Design
+	inputs   []*Input
+	varied   []eval.Varied
+	result   Result
+	machines eval.Pool // its own, since sweeps on other cores would contend for the ruleset's
+	started  bool
+	changed  eval.Causes
+	causes   eval.Causes
 }
 
 // Sweep starts on a copy of the design. Each input's part is picked now, as the design stands.
@@ -60,7 +61,7 @@ func (s *Sweep) current() *Result {
 	r := &s.result
 	switch {
 	case !s.started:
-		r.evaluation.StartVaried(&s.design.rules.machines, s.design.top, s.varied)
+		r.evaluation.StartVaried(&s.machines, s.design.top, s.varied)
 	case s.changed != 0:
 		r.evaluation.Revise(s.changed)
 	default:

@@ -119,16 +119,17 @@ func TestStoppedSearchGivesTheBestSoFar(t *testing.T) {
 	}
 }
 
-// BenchmarkTank searches refits of a real tank. In "open", nearly every candidate is
-// legal and is scored; in "tight", most break a rule, and many are passed over in bulk.
+// BenchmarkTank searches refits of a real tank. In "armor", nearly every candidate is legal and is scored. In
+// "refit", most break a rule, and some are passed over in bulk. In "weapons", each change reaches most of the rules.
 func BenchmarkTank(b *testing.B) {
 	tank := must(runtime.OnDisk("../../../examples", nil, rulesets.FS).Open("battletech-3150/manticore-3150.veh"))
 	for _, search := range []struct {
 		name string
 		vary []string
 	}{
-		{"open", []string{"cruise=1..3", "weapon[Medium Laser]=0..3", "armor[front].points=10..42", "armor[rear].points=10..26", "armor[turret].points=30..42"}},
-		{"tight", []string{"structure", "shielding", "engine", "cruise=3..6", "tonnage=40..80 by 5", "armor[front].points=30..60 by 5", "weapon[Medium Laser]=0..3"}},
+		{"armor", []string{"cruise=1..3", "weapon[Medium Laser]=0..3", "armor[front].points=10..42", "armor[rear].points=10..26", "armor[turret].points=30..42"}},
+		{"refit", []string{"structure", "shielding", "engine", "cruise=3..6", "tonnage=40..80 by 5", "armor[front].points=30..60 by 5", "weapon[Medium Laser]=0..3"}},
+		{"weapons", []string{"cruise=2..2", "weapon[1].model", "weapon[4].model"}},
 	} {
 		b.Run(search.name, func(b *testing.B) {
 			var tried, kept uint64

@@ -103,6 +103,20 @@ func extreme(x, y *num.Num, direction int) *num.Num {
 	return x
 }
 
+//go:noinline
+func (m *machine) rounding(e *model.Expr, way num.Direction) func(a, b any) any {
+	return func(a, b any) any {
+		x, step := m.ready(a), m.ready(b)
+		if x == nil || step == nil {
+			var absent any
+			if x, step, absent = m.operands(a, b); absent != nil {
+				return absent
+			}
+		}
+		return m.round(e, x, step, way)
+	}
+}
+
 func (m *machine) round(e *model.Expr, x, step *num.Num, way num.Direction) any {
 	if step.Sign() <= 0 {
 		return m.failed(e, errors.New("the step to round to must be above zero, but it is "+step.Short()))
@@ -110,7 +124,9 @@ func (m *machine) round(e *model.Expr, x, step *num.Num, way num.Direction) any 
 	if m.trace != nil && m.trace.current().Expr == e {
 		m.trace.current().Args = []any{x, step}
 	}
-	m.budget -= costOf(x)
+	if !x.Small() {
+		m.budget -= costOf(x)
+	}
 	return m.checked(e, m.number().Round(x, step, way))
 }
 

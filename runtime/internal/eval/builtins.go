@@ -16,8 +16,7 @@ var roundings = map[string]num.Direction{"round": num.Nearest, "round_up": num.U
 func (m *machine) builtin(e *model.Expr) ast.Node {
 	switch name := e.Value.(string); name {
 	case "round", "round_up", "round_down":
-		way := roundings[name]
-		return m.ofNumbers(e, func(x, step *num.Num) any { return m.round(e, x, step, way) })
+		return binary(m, e, m.rounding(e, roundings[name]))
 	case "^":
 		return m.ofNumbers(e, func(x, y *num.Num) any { return m.irrational(e, (*num.Num).Pow, x, y) })
 	case "log":
@@ -69,7 +68,6 @@ func (m *machine) builtin(e *model.Expr) ast.Node {
 	return m.lowerExpectation(e)
 }
 
-//go:noinline
 func (m *machine) ofNumbers(e *model.Expr, f func(x, y *num.Num) any) ast.Node {
 	return binary(m, e, func(a, b any) any {
 		x, y, absent := m.operands(a, b)

@@ -102,7 +102,7 @@ func (m *machine) operation(e *model.Expr) ast.Node {
 	case model.Compare, model.Equal, model.In, model.Not, model.And, model.Or:
 		return choice(m.condition(e), literal(true), call(m.noOrAbsent))
 	case model.If:
-		return choice(m.condition(e.Args[0]), m.branch(e, true), choice(call(m.known), m.branch(e, false), call(m.noOrAbsent)))
+		return choice(m.condition(e.Args[0]), m.branch(e, true), m.otherwise(e))
 	case model.Interval:
 		return call(func(low, high any) any { return &Interval{low, high} }, m.end(e.Args[0]), m.end(e.Args[1]))
 	case model.MakeList:
@@ -152,6 +152,20 @@ func (m *machine) noOrAbsent() any {
 	return false
 }
 
+// otherwise lowers what an `if` gives when its condition is not yes.
+func (m *machine) otherwise(e *model.Expr) ast.Node {
+	x := m.leaf(e.Args[2])
+	if x == nil || m.trace != nil {
+		return choice(call(m.known), m.branch(e, false), call(m.noOrAbsent))
+	}
+	return call(func() any {
+		if m.absent != nil {
+			return m.absent
+		}
+		return m.load(x)
+	})
+}
+
 func (m *machine) test(value any) bool {
 	yes, isBool := value.(bool)
 	if m.absent = nil; !isBool {
@@ -193,8 +207,10 @@ var holds = map[string][3]bool{
 func (m *machine) comparison(op string) func(a, b any) bool {
 	when := holds[op]
 	return func(a, b any) bool {
-		x, y, absent := m.operands(a, b)
-		m.absent = absent
-		return absent == nil && when[num.Cmp(x, y)+1]
+		x, y := m.ready(a), m.ready(b)
+		if m.absent = nil; x == nil || y == nil {
+			x, y, m.absent = m.operands(a, b)
+		}
+		return m.absent == nil && when[num.Cmp(x, y)+1]
 	}
 }
