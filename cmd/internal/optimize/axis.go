@@ -45,8 +45,12 @@ func (s *Search) readAxes() error {
 		if err != nil {
 			return err
 		}
-		// A count may be refused, and then the first or the last is, or else the second for its fraction.
-		for _, place := range []int64{0, min(1, a.size()-1), a.size() - 1} {
+		// A count may be refused. Of a range, the ends and one step tell.
+		places := []int64{0, min(1, a.size()-1), a.size() - 1}
+		for place := range a.list {
+			places = append(places, int64(place))
+		}
+		for _, place := range places {
 			if err := sweep.Put(i, a.at(place)); err != nil {
 				return err
 			}
@@ -57,6 +61,7 @@ func (s *Search) readAxes() error {
 
 var (
 	rangeForm     = regexp.MustCompile(`(?i)^(.*?)\.\.(.*?)(?:(?:\s(?:by|step)\s|:)(.+))?$`)
+	dashedRange   = regexp.MustCompile(`^\s*(\d+)[-–](\d+)\b`)
 	unclearCommas = regexp.MustCompile(`\d,\d{3}(\D|$)`)
 )
 
@@ -68,7 +73,7 @@ func readAxis(design *runtime.Design, text string) (*axis, error) {
 		return nil, err
 	}
 	a, t := &axis{input: input}, typeOf(input)
-	ends := rangeForm.FindStringSubmatch(values)
+	ends := rangeForm.FindStringSubmatch(dashedRange.ReplaceAllString(values, "$1..$2"))
 	switch {
 	case t.Is(model.Number) && ends != nil:
 		return a, a.readRange(syntax.Trim(ends[1]), syntax.Trim(ends[2]), syntax.Trim(ends[3]))

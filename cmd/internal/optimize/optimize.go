@@ -67,7 +67,7 @@ func New(design *runtime.Design, query Query) (*Search, error) {
 	query.Top = cmp.Or(max(query.Top, 0), 10)
 	s := &Search{design: design, query: query}
 	for _, text := range query.Where {
-		f, err := s.formula(text, model.Bool, "a condition is a yes or no, such as `cost <= 1000`")
+		f, err := s.formula(text, model.Bool, "a condition is a yes or no, such as `speed >= 5`")
 		if s.where = append(s.where, f); err != nil {
 			return nil, err
 		}
