@@ -231,6 +231,7 @@ func standingOf(problems []runtime.Problem) Standing {
 			return Failed
 		case runtime.SeverityBroken:
 			standing = Illegal
+		default:
 		}
 	}
 	return standing
