@@ -47,15 +47,3 @@ func ValueOf(constant any, t model.Type) Value { return Value{constant, &t} }
 
 // IsList reports whether the value is a list.
 func (v Value) IsList() bool { return v.typ().List }
-
-// Caption is String, but a row that is found by keys, and so has no name, is followed by its first text: 4-6: Singed.
-func (v Value) Caption() string {
-	if row, isRow := v.v.(*model.Row); isRow && len(row.Table.Keys) > 0 {
-		for _, cell := range row.Cells[len(row.Table.Keys):] {
-			if text, isText := cell.Value.(string); isText && text != "" {
-				return row.Name + ": " + text
-			}
-		}
-	}
-	return v.String()
-}

@@ -11,7 +11,7 @@ type lspCommand struct {
 }
 
 func (lspCommand) Help() string {
-	return "An editor starts this and talks to it over standard input and output. See docs/editors.md for the set-up."
+	return "An editor runs `rules lsp`, and talks to it over standard input and output. See docs/editors.md for the set-up."
 }
 
 func (*lspCommand) Run(a *app) error {

@@ -27,6 +27,9 @@ func (s *Step) item(baseLayer string) Item {
 		item.Details = s.working()
 	}
 	for _, o := range s.Overrode {
+		if o.Layer == s.Layer && !strings.Contains(s.Formula, "original") {
+			continue // how one ruleset is put together is no news to a player
+		}
 		item.Details = append(item.Details, Line{{"overrides ", Changed}, {clip(o.Text, 200), Plain}, {" (" + o.Layer + ", " + ShortPlace(o.Location) + ")", Dim}})
 	}
 	for _, under := range s.Under {

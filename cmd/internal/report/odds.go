@@ -86,7 +86,7 @@ func fractions(rows []oddsRow) func(*big.Rat) string {
 		}
 	}
 	switch {
-	case longest > readableBits:
+	case longest*len(rows[0].chance) > readableBits:
 		return nil
 	case common.BitLen() > shortBits || common.BitLen() == 1:
 		return (*big.Rat).RatString
@@ -132,7 +132,7 @@ func OddsBlocks(all []Odds) (blocks []Block) {
 		var values []string
 		for _, side := range o.sides() {
 			if len(side.Outcomes) == 1 {
-				values = append(values, cmp.Or(side.Outcomes[0].Value.Caption(), "nothing"))
+				values = append(values, cmp.Or(side.Outcomes[0].Value.String(), "nothing"))
 			}
 		}
 		switch {
@@ -165,7 +165,7 @@ func (o Odds) blocks() []Block {
 		}
 	}
 	for i, row := range rows {
-		table.Rows[i] = []Line{Say(clip(cmp.Or(row.value.Caption(), "nothing"), 60), Plain)}
+		table.Rows[i] = []Line{Say(clip(cmp.Or(row.value.String(), "nothing"), 60), Plain)}
 	}
 	var means []string
 	for side, odds := range sides {

@@ -30,7 +30,7 @@ const (
 
 // Outline lays an explanation out to a depth. The layers say which steps are house rules.
 func Outline(e *runtime.Explanation, depth int, layers []runtime.Layer) *Step {
-	const screenful, fewRules = 22, 6
+	const screenful, fewRules, deepest = 22, 6, 100
 	root := &Step{Explanation: e, Times: 1}
 	steps := root.grow()
 	open := map[*Step]bool{}
@@ -47,7 +47,7 @@ func Outline(e *runtime.Explanation, depth int, layers []runtime.Layer) *Step {
 		}
 	}
 	for _, s := range steps {
-		if s.depth >= depth && !open[s] && !s.isBase() && (s.Under != nil || s.works()) {
+		if (s.depth >= depth && !open[s] || s.depth >= deepest) && !s.isBase() && (s.Under != nil || s.works()) {
 			s.Under, s.Closed = nil, true
 		}
 	}
@@ -58,8 +58,8 @@ func Outline(e *runtime.Explanation, depth int, layers []runtime.Layer) *Step {
 func houseRules(steps []*Step, layers []runtime.Layer) (house []*Step) {
 	seen := map[string]bool{}
 	for _, s := range steps {
-		if len(layers) > 1 && s.Layer == layers[len(layers)-1].Title && !seen[s.Location.String()] {
-			seen[s.Location.String()], house = true, append(house, s)
+		if len(layers) > 1 && s.Layer == layers[len(layers)-1].Title && !seen[ShortPlace(s.Location)] {
+			seen[ShortPlace(s.Location)], house = true, append(house, s)
 		}
 	}
 	return house

@@ -139,7 +139,7 @@ func (r *Roll) Blocks() []Block {
 	for _, event := range r.Events {
 		what := dieLine(event.step)
 		if event.Kind == "row" {
-			what = Line{{event.Name + ": ", Plain}, {cmp.Or(strings.Join(event.Cells, ", "), event.step.Value.Caption()), Plain}}
+			what = Line{{event.Name + ": ", Plain}, {cmp.Or(strings.Join(event.Cells, ", "), event.step.Value.String()), Plain}}
 		}
 		events.Rows = append(events.Rows, []Line{Say(clip(event.For, 40), Dim), what})
 	}
@@ -147,7 +147,7 @@ func (r *Roll) Blocks() []Block {
 		blocks = append(blocks, Heading{2, "Dice and tables"}, events)
 	}
 	for _, v := range r.results {
-		results.Rows = append(results.Rows, []Line{Say(v.Name, Plain), Say(cmp.Or(v.Value.Caption(), "nothing"), Strong)})
+		results.Rows = append(results.Rows, []Line{Say(v.Name, Plain), Say(cmp.Or(v.Value.InFull(), "nothing"), Strong)})
 	}
 	return append(blocks, Heading{2, "Result"}, results)
 }

@@ -158,6 +158,9 @@ func (b *book) declaration(def *model.Def) report.Item {
 		item.Details = append(item.Details, report.Say(def.Doc, report.Plain))
 	}
 	for below := def.Below; below != nil; below = below.Below {
+		if below.Layer == def.Layer && !strings.Contains(textOf(formula), "original") {
+			continue
+		}
 		if was := formulaOf(below); was != nil {
 			item.Details = append(item.Details, originally(textOf(was)))
 		} else if def.Kind == model.Value || def.Kind == model.Function {
