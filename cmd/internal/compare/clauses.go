@@ -94,8 +94,8 @@ func (c *clauses) addBlock(block *model.Block) {
 		}
 		c.add(next)
 		for _, m := range def.Modifiers {
-			steps := [...]string{"becomes", "+=", "raise", "*=", "at least", "at most", "round"}
-			what := fmt.Sprintf("modifier `%s %s` in %s", def.Name, steps[m.Step], cmp.Or(describe(m.Block.Def), "the ruleset"))
+			steps := [...]string{"setting", "addition to", "percentage on", "factor on", "minimum for", "maximum for", "rounding of"}
+			what := fmt.Sprintf("%s %s in %s", steps[m.Step], def.Name, cmp.Or(describe(m.Block.Def), "the ruleset"))
 			c.add(clause{what, runtime.OneLine(m.Place.Text()), m.Place, m, describe(m.Block.Def)})
 		}
 		switch {
@@ -106,4 +106,25 @@ func (c *clauses) addBlock(block *model.Block) {
 			c.addBlock(def.Inner)
 		}
 	}
+}
+
+// wording returns the formula or cell that is all of one side of an edit, or "".
+func wording(things []any) string {
+	if len(things) != 1 {
+		return ""
+	}
+	var text string
+	switch thing := things[0].(type) {
+	case *model.Def:
+		text = textOf(thing.Unmodified().Formula)
+	case *model.Check:
+		text = textOf(thing.Cond)
+	case *model.Note:
+		text = textOf(thing.Text)
+	case *model.Modifier:
+		text = runtime.OneLine(thing.Place.Text())
+	case runtime.Cell:
+		text = shown(thing)
+	}
+	return strings.TrimSpace(text)
 }

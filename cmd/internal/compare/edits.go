@@ -17,11 +17,12 @@ import (
 
 // Edit is one difference between two rulesets.
 type Edit struct {
-	Verb   string // adds, changes or removes
-	What   string // option ship.figurehead, cell hulls[Oak].share
-	File   string // where it is written; for what a copy has lost, where that was
-	Line   int
-	InPlay bool // no figure, rule or sheet draws on it: it is there for rolls and the like
+	Verb          string // adds, changes or removes
+	What          string // option ship.figurehead, cell hulls[Oak].share
+	File          string // where it is written; for what a copy has lost, where that was
+	Line          int
+	Before, After string // the formula or cell on each side that has one
+	InPlay        bool   // no figure, rule or sheet draws on it: it is there for rolls and the like
 }
 
 // edit is an Edit with the things on either side, as Result.Uses names them.
@@ -58,6 +59,7 @@ func (f *finder) add(what string, at source.Place, before, after []any) *edit {
 	if e.Line = line; at.File != nil {
 		e.File = at.File.Name
 	}
+	e.Before, e.After = wording(before), wording(after)
 	e.spot = spot{e.File, e.Verb, line, column}
 	f.edits = append(f.edits, e)
 	return e

@@ -108,5 +108,8 @@ func written(cell model.CellValue) (text string) {
 
 func shown(c runtime.Cell) string {
 	cell := c.Row.Cells[c.Column.Index]
-	return textOf(cell.Formula) + model.Show(cell.Value, c.Column.Type, model.Format{})
+	if cell.Formula != nil {
+		return textOf(cell.Formula)
+	}
+	return model.Show(cell.Value, c.Column.Type, model.Format{})
 }

@@ -40,6 +40,8 @@ type editData struct {
 	What   string `json:"what"`
 	File   string `json:"file"`
 	Line   int    `json:"line"`
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
 	InPlay bool   `json:"in_play"`
 }
 

@@ -82,7 +82,14 @@ func houseRules(edits []compare.Edit) []report.Block {
 	blocks := []report.Block{report.Heading{Level: 2, Text: "House rules"}, report.Paragraph(report.Say(intro, report.Plain))}
 	var list report.List
 	for _, e := range edits {
-		list = append(list, report.Item{Text: report.Line{{Text: model.Heading(e.Verb) + " ", Tone: report.Changed}, {Text: e.What}}})
+		item := report.Item{Text: report.Line{{Text: model.Heading(e.Verb) + " ", Tone: report.Changed}, {Text: words(e.What)}}}
+		if e.After != "" {
+			item.Text = append(item.Text, report.Span{Text: ": "}, report.Span{Text: prose(e.After), Tone: report.Strong})
+		}
+		if e.Before != "" {
+			item.Details = []report.Line{originally(e.Before)}
+		}
+		list = append(list, item)
 	}
 	if list != nil {
 		blocks = append(blocks, list)
