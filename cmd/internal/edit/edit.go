@@ -175,8 +175,11 @@ func inside(def, block *model.Def) bool {
 // word sets its key or first input, and may be empty.
 func (f *File) Add(address, word string) (added string, err error) {
 	at, err := f.find(address)
-	if at.holder == nil || at.def != nil || strings.HasSuffix(address, "]") {
-		return "", errors.Join(err, fmt.Errorf("`%s` is not a kind of inner part", address))
+	switch {
+	case err != nil && at.holder == nil:
+		return "", err
+	case at.def != nil || strings.HasSuffix(address, "]"):
+		return "", fmt.Errorf("`%s` is not a kind of inner part", address)
 	}
 	first := at.scope.FirstInput()
 	if word != "" && first != nil {

@@ -115,6 +115,8 @@ func TestRefusalsLeaveTheTextAlone(t *testing.T) {
 		"set plate[left].side right": "key cannot be changed",
 		"add plate left":             "only one",
 		"add plate":                  "needs its `side`",
+		"add crate[3].jar":           "holds no such",
+		"add crate.jar":              "more than one",
 		"add load":                   "not a kind of inner part",
 		"copy plate[left]":           "only one",
 		"remove plate[right]":        "holds no",

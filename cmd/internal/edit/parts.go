@@ -44,7 +44,7 @@ type mention struct {
 type target struct {
 	part *part
 	def  *model.Def
-	// The last part on the way, whether or not the address picks just one.
+	// The holder and kind of the last part on the way. They are known even if the last step does not pick just one.
 	holder *part
 	scope  *model.Scope
 }
@@ -98,8 +98,10 @@ func (f *File) find(address string) (target, error) {
 			return target{}, fmt.Errorf("the inner parts of this `%s` are in %s; change them there", holder.scope.Def.Name, headOf(holder.stmt).From.Text)
 		}
 		at.holder, at.scope = at.part, block.Scope
-		if at.part, err = at.holder.pick(at.scope, keyText(file, step)); err != nil {
+		if at.part, err = at.holder.pick(at.scope, keyText(file, step)); err != nil && i == len(steps)-1 {
 			return at, err
+		} else if err != nil {
+			return target{}, err
 		}
 		if at.part.absent && at.scope.Key == nil && i < len(steps)-1 {
 			return target{}, fmt.Errorf("the design holds no such `%s`", def.Name)

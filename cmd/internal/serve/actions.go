@@ -175,7 +175,9 @@ func (s *server) edited(f *folder, d *draft, a action, answer *reply) (text stri
 	case "set":
 		return s.set(f, d, design, a)
 	case "clear":
-		err = file.Clear(a.Address)
+		if err = file.Clear(a.Address); err == nil && file.String() == d.Text {
+			err = errors.New("this is chosen in the file that the part comes from; choose another value here, or change it there")
+		}
 		answer.Focus = elementID("input", a.Address)
 	case "append":
 		err = file.Set(a.Address, appended(design, a))
@@ -210,7 +212,7 @@ func (s *server) set(f *folder, d *draft, design *runtime.Design, a action) (str
 	}
 	def, file := input.Declaration(), edit.New(d.Text, design)
 	switch {
-	case def == nil && (strings.TrimSpace(a.Value) == "" || strings.Trim(a.Value, "0 ") == ""):
+	case def == nil && strings.Trim(a.Value, "0 ") == "":
 		return "", errors.New("a count is 1 or more; to hold none, remove the part")
 	case def != nil && strings.TrimSpace(a.Value) == "":
 		err = file.Clear(a.Address)

@@ -102,7 +102,7 @@ func (b *bench) breakdownOf(e *runtime.Explanation, title string) *breakdown {
 	for _, t := range terms {
 		size, _ := t.amount.Float64()
 		next := bar{Label: t.label, Text: e.Value.Like(t.amount).String(), size: size}
-		if total > 0 {
+		if terms[len(terms)-1].amount.Sign() > 0 { // shares would mislead if any term took away
 			next.Share = num.Int(int64(math.Round(100*size/total))).String() + "%"
 		}
 		bars = append(bars, next)

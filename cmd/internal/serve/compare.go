@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"sync"
 
 	"rules/cmd/internal/compare"
 	"rules/runtime"
@@ -53,18 +54,24 @@ func (s *server) comparePage(r *http.Request) (any, error) {
 	if page.Problems = runtime.Problems(chosen.Err); chosen.Err != nil {
 		return page, nil
 	}
-	var comparison compare.Comparison
-	designs := slices.DeleteFunc(eachDesign(f, func(file string) *compare.Design {
-		before, err := f.open(file)
-		if err != nil || !chosen.canJoin(before.Ruleset()) {
-			return nil
-		}
-		after, err := f.open(file, chosen.Ref)
-		return comparison.Add(file, compare.Side{Design: before}, compare.Side{Design: after, Err: err})
-	}), func(d *compare.Design) bool { return d == nil })
-	page.Summary, page.Skipped = comparison.Summarize(designs), len(f.designs)-len(designs)
+	summarize, _ := f.comparisons.LoadOrStore(chosen.Ref, sync.OnceValue(func() *compare.Summary { return f.compare(chosen) }))
+	page.Summary = summarize.(func() *compare.Summary)()
+	page.Skipped = len(f.designs) - page.Summary.Total
 	page.chart(query)
 	return page, nil
+}
+
+func (f *folder) compare(layer offer) *compare.Summary {
+	var comparison compare.Comparison
+	designs := eachDesign(f, func(file string) *compare.Design {
+		before, err := f.open(file)
+		if err != nil || !layer.canJoin(before.Ruleset()) {
+			return nil
+		}
+		after, err := f.open(file, layer.Ref)
+		return comparison.Add(file, compare.Side{Design: before}, compare.Side{Design: after, Err: err})
+	})
+	return comparison.Summarize(slices.DeleteFunc(designs, func(d *compare.Design) bool { return d == nil }))
 }
 
 // hasUseFor reports whether some design in the folder could take a layer.

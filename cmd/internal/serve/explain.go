@@ -94,6 +94,9 @@ func (b *bench) titleOf(e *runtime.Explanation) string {
 	if e.Kind == runtime.StepModifier && e.Label == "" && len(e.Steps) == 1 && e.Steps[0].Name == e.Formula {
 		title = b.titleOf(e.Steps[0])
 	}
+	if e.Kind == runtime.StepModifier && e.Label == "" && strings.HasPrefix(strings.ToLower(e.Name), "round ") {
+		title = "Rounding"
+	}
 	if strings.HasPrefix(e.Name, "base(") {
 		title = "Before modifiers"
 	}

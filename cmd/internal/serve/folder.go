@@ -30,6 +30,8 @@ type folder struct {
 	entries func() []*entry
 	offers  func() []offer
 	needs   func() map[string]bool // the paths that its designs name
+
+	comparisons sync.Map // a layer's Ref, to a func() *compare.Summary that does its work once
 }
 
 func newFolder(library *runtime.Library, version string) *folder {

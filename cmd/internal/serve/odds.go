@@ -145,11 +145,12 @@ func chartOf(o runtime.Odds) chart {
 	if o.Mean.Exists() {
 		c.Mean = o.Mean.String()
 	}
+	hasLongFraction := slices.ContainsFunc(o.Outcomes, func(outcome runtime.Outcome) bool { return len(outcome.Chance.RatString()) > 9 })
 	for _, outcome := range o.Outcomes[:min(len(o.Outcomes), mostBars)] {
 		size, _ := outcome.Chance.Float64()
 		next := bar{Label: outcome.Value.String(), Text: percentOf(outcome.Chance), size: size}
-		if exact := outcome.Chance.RatString(); len(exact) <= 9 && !outcome.Chance.IsInt() {
-			next.Share = exact
+		if !hasLongFraction {
+			next.Share = outcome.Chance.RatString()
 		}
 		c.Bars = append(c.Bars, next)
 	}

@@ -70,6 +70,17 @@ func TestPartsLayersAndRulings(t *testing.T) {
 	}
 }
 
+func TestPartFromAnotherFile(t *testing.T) {
+	s := newSite(t, "skyships")
+	s.write("chaser.veh", "design gun\nmodel = Falconet\nswivel\n")
+	s.write("tern.veh", "design ship\nuse \"./skyships\"\ngun from \"chaser.veh\"\n")
+	v := s.open("file=tern.veh").do("set", "gun[1].swivel", "no").do("set", "gun[1].model", "Long Nine")
+	s.shows(v.Draft.Text, `gun from "chaser.veh" { swivel = no, model = Long Nine }`)
+	if v.do("clear", "gun[1].model", "").do("clear", "gun[1].model", ""); !v.Failed {
+		t.Error("resetting a choice of the other file should say that it cannot")
+	}
+}
+
 func TestListsAndTypedKeys(t *testing.T) {
 	s := newSite(t, "")
 	s.add("keep.rules", `ruleset "Keeps"

@@ -2,7 +2,9 @@ package serve
 
 import (
 	"slices"
+	"strings"
 
+	"rules/cmd/internal/report"
 	"rules/lang/model"
 	"rules/runtime"
 )
@@ -81,7 +83,19 @@ func newSheet(result *runtime.Result, f *form) *sheet {
 
 // Wide reports whether a section needs the sheet's whole width.
 func (s section) Wide() bool {
-	return slices.ContainsFunc(s.Tables, func(t table) bool { return len(t.Columns) > 4 })
+	const columnWidth, gap = 50, 2 // in characters
+	return slices.ContainsFunc(s.Tables, func(t table) bool {
+		return slices.ContainsFunc(t.Rows, func(r row) bool {
+			width := report.Width(strings.Join(r.Options, ", "))
+			if t.Counted {
+				width += len("Qty") + gap
+			}
+			for _, cell := range r.Cells {
+				width += max(report.Width(cell.Label), report.Width(cell.Text)) + gap
+			}
+			return width > columnWidth
+		})
+	})
 }
 
 // Heading turns a ruling's name into words.

@@ -7,6 +7,17 @@
  * @param {Element | null} typingIn a box whose text is the user's, and is left alone
  */
 export function morph(target, wanted, typingIn) {
+  morphChildren(target, wanted);
+  for (const control of target.querySelectorAll("input, select, textarea")) {
+    if (control !== typingIn || !isBox(control)) reset(control);
+  }
+}
+
+/**
+ * @param {Element} target
+ * @param {ParentNode} wanted
+ */
+function morphChildren(target, wanted) {
   const byID = new Map([...target.children].filter((child) => child.id).map((child) => [child.id, child]));
   const wantedIDs = new Set([...wanted.children].map((child) => child.id));
   for (const [id, child] of byID) {
@@ -25,7 +36,7 @@ export function morph(target, wanted, typingIn) {
     }
     if (next === match) next = match.nextSibling;
     else target.insertBefore(match, next);
-    update(match, node, typingIn);
+    update(match, node);
   }
   while (next) next = removeAndAdvance(next);
 }
@@ -45,23 +56,28 @@ function removeAndAdvance(node) {
 /**
  * @param {Node} old
  * @param {Node} fresh
- * @param {Element | null} typingIn
  */
-function update(old, fresh, typingIn) {
+function update(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
   if (!(old instanceof Element && fresh instanceof Element)) {
-    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
-    return;
-  }
-  if (old.hasAttribute("data-keep")) return;
-  const value = "value" in fresh ? String(fresh.value) : "";
-  if (!old.isEqualNode(fresh) || old.querySelector("input, select, textarea")) {
+    old.nodeValue = fresh.nodeValue;
+  } else if (!old.hasAttribute("data-keep")) {
     copyAttributes(old, fresh);
-    morph(old, fresh, typingIn);
+    morphChildren(old, fresh);
   }
-  if (old instanceof HTMLInputElement && old.type === "checkbox") {
-    old.checked = fresh.hasAttribute("checked");
-  } else if (old instanceof HTMLSelectElement || (isBox(old) && old !== typingIn)) {
-    if (old.value !== value) old.value = value;
+}
+
+/**
+ * Makes a control show what its HTML says, which it stops doing once the user has touched it.
+ * @param {Element} control
+ */
+function reset(control) {
+  if (isBox(control)) {
+    if (control.value !== control.defaultValue) control.value = control.defaultValue;
+  } else if (control instanceof HTMLInputElement) {
+    control.checked = control.defaultChecked;
+  } else if (control instanceof HTMLSelectElement && !control.selectedOptions[0]?.defaultSelected) {
+    control.selectedIndex = Math.max([...control.options].findIndex((option) => option.defaultSelected), 0);
   }
 }
 

@@ -8,6 +8,7 @@ let latest = 0;
 
 async function refresh() {
   const mine = ++latest;
+  main.ariaBusy = "true";
   try {
     const html = await (await fetch(location.href)).text();
     const fresh = parse(html).querySelector("main");
@@ -15,6 +16,7 @@ async function refresh() {
   } catch {
     showOffline(true);
   }
+  if (mine === latest) main.ariaBusy = "false";
 }
 
 /** @param {string} address */
