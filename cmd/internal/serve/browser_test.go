@@ -263,6 +263,8 @@ func TestANumberLeadsToItsRule(t *testing.T) {
 	w.run(chromedp.Click(chromedp.CSS(".steps li:last-child button")))
 	w.see("Hull weight 17.5 t 66%")
 	w.until(`document.querySelector(".meant").textContent.includes("load = hull_weight + masts * 1.5 t")`)
+	w.run(chromedp.Click(chromedp.CSS(`#sheet [data-key$="Crew"]`)))
+	w.see("deck_crews[tonnage].hands + gunners")
 	w.press(kb.Escape)
 	w.until(`!document.querySelector("dialog") && document.activeElement.textContent === "23.5 t"`)
 }

@@ -13,7 +13,7 @@ import (
 type finding struct {
 	runtime.Problem
 	Key     string // by which it is explained, or "" if it cannot be
-	About   string // the inner part concerned
+	About   string // the inner part concerned, unless the message names it
 	Control string // the id of the element at which to put it right
 }
 
@@ -39,8 +39,10 @@ func (f *form) findings(problems []runtime.Problem) (all []finding) {
 			involved = []*field{named}
 		}
 		if held := f.parts[p.Part]; held != nil && held.holder != nil {
-			found.About, found.Control = held.Name, elementID("part", held.Address)
-			held.Notes = addNote(held.Notes, said)
+			found.Control, held.Notes = elementID("part", held.Address), addNote(held.Notes, said)
+			if !strings.Contains(p.Message, held.Name) {
+				found.About = held.Name
+			}
 		}
 		for _, c := range slices.Backward(involved) {
 			if c.Involved != runtime.SeverityBroken && p.Severity != runtime.SeverityWaived {

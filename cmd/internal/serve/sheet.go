@@ -74,9 +74,7 @@ func newSheet(result *runtime.Result, f *form) *sheet {
 		same := func(l line) bool {
 			return l.Label == headline.Label && l.Text == headline.Text && l.Headline == headline.Headline
 		}
-		if headline.Part() == "" {
-			s.Headlines = append(s.Headlines, loose[slices.IndexFunc(loose, same)])
-		}
+		s.Headlines = append(s.Headlines, loose[slices.IndexFunc(loose, same)])
 	}
 	return s
 }

@@ -138,6 +138,18 @@ function actionOf({ dataset }, value) {
 
 const closeDialog = () => session.send({ show: { dialog: "" } });
 
+/** @param {HTMLElement} value */
+const explain = ({ dataset }) => session.send({ show: { dialog: "explain", explain: dataset.key ?? "", path: "", source: "" } });
+
+/**
+ * @param {Element} element
+ * @param {MouseEvent} click
+ */
+function isUnder(element, { x, y }) {
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  return x >= left && x <= right && y >= top && y <= bottom;
+}
+
 bench.addEventListener("input", ({ target }) => {
   if (!(target instanceof HTMLElement) || !(target.dataset.op ?? target.dataset.view)) return;
   if (target instanceof HTMLInputElement && target.type === "checkbox") {
@@ -154,16 +166,18 @@ bench.addEventListener("focusin", async () => {
 
 bench.addEventListener("click", (event) => {
   const { target } = event;
-  if (target instanceof HTMLDialogElement) {
-    const { left, right, top, bottom } = target.getBoundingClientRect();
-    if (event.x < left || event.x > right || event.y < top || event.y > bottom) closeDialog();
+  if (target instanceof HTMLDialogElement && !isUnder(target, event)) {
+    // The sheet stays in sight beside an explanation, so a click on another value should explain that.
+    const value = target.id === "explanation" && [...bench.querySelectorAll("[data-key]")].find((other) => isUnder(other, event));
+    if (value instanceof HTMLElement) explain(value);
+    else closeDialog();
   }
   if (target instanceof SVGElement && target.dataset.index) moveTo(document.getElementById(`candidate-${target.dataset.index}`));
   const button = target instanceof Element && (target.closest("button") ?? target.closest(".chooser tbody tr")?.querySelector("button"));
   if (!button) return;
   const { dataset } = button;
   if (dataset.do) commands[dataset.do]();
-  else if (dataset.key) session.send({ show: { dialog: "explain", explain: dataset.key, path: "", source: "" } });
+  else if (dataset.key) explain(button);
   else if (dataset.goto) session.send({ show: { dialog: "", left: "design", side: "left" }, focus: dataset.goto });
   else if (dataset.op ?? dataset.show) session.send(actionOf(button, button.value));
 });
