@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"rules/cmd/internal/folder"
 	"rules/cmd/internal/report"
+	"rules/cmd/internal/workspace"
 	"rules/lang/lint"
 	"rules/runtime"
 )
@@ -29,13 +29,13 @@ Examples:
 }
 
 func (c *checkCommand) Run(a *app) error {
-	targets, err := targetsUnder(c.Paths, func(name string) bool { return isDesign(name) || hasExt(name, ".rules") }, "rulesets or designs")
+	targets, err := targetsUnder(c.Paths, func(name string) bool { return workspace.IsDesign(name) || workspace.HasExt(name, ".rules") }, "rulesets or designs")
 	if err != nil {
 		return err
 	}
 	library, clean, warnings := a.library(), 0, 0
 	var lines []byte
-	for i, problems := range inParallel(targets, func(target string) []runtime.Problem { return c.check(library, target) }) {
+	for i, problems := range workspace.InParallel(targets, func(target string) []runtime.Problem { return c.check(library, target) }) {
 		a.tell(mistakesIn(problems))
 		a.tell(slices.DeleteFunc(slices.Clone(problems), func(p runtime.Problem) bool { return p.Rule == "" }))
 		if report.Worst(problems) == "" {
@@ -64,8 +64,8 @@ func (c *checkCommand) Run(a *app) error {
 }
 
 func (c *checkCommand) check(library *runtime.Library, target string) []runtime.Problem {
-	if isDesign(target) {
-		design, err := readDesign(library, target, c.With)
+	if workspace.IsDesign(target) {
+		design, err := workspace.Open(library, target, c.With...)
 		return illegalAt(target, evaluate(target, design, err, nil, report.Text).Problems)
 	}
 	rules, own, err := loadTarget(library, target, c.With)
@@ -106,10 +106,10 @@ func targetsUnder(paths []string, wanted func(string) bool, what string) (target
 	files, err := filesUnder(paths, wanted, what)
 	folders, seen := map[string]bool{}, map[string]bool{}
 	for _, file := range files {
-		if _, missing := os.Stat(file); missing == nil && hasExt(file, ".rules") {
+		if _, missing := os.Stat(file); missing == nil && workspace.HasExt(file, ".rules") {
 			dir := filepath.Dir(file)
 			if _, known := folders[dir]; !known {
-				folders[dir] = folder.IsRuleset(runtime.Disk{}, runtime.Disk{}.Name(dir))
+				folders[dir] = workspace.IsRuleset(runtime.Disk{}, runtime.Disk{}.Name(dir))
 			}
 			if folders[dir] {
 				file = dir + string(filepath.Separator)

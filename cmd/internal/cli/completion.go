@@ -11,6 +11,7 @@ import (
 	"github.com/willabides/kongplete"
 
 	"rules/cmd/internal/rulebook"
+	"rules/cmd/internal/workspace"
 	"rules/examples"
 	"rules/lang/model"
 	"rules/runtime"
@@ -66,7 +67,7 @@ func predictNames(library *runtime.Library, kinds ...model.DefKind) complete.Pre
 		for i, word := range args.Completed {
 			if i > 0 && args.Completed[i-1] == "--with" {
 				with = append(with, word)
-			} else if subject == "" && (isDesign(word) || hasExt(word, ".rules") || strings.Contains(word, "/") || slices.Contains(library.Names(), word)) {
+			} else if subject == "" && (workspace.IsDesign(word) || workspace.HasExt(word, ".rules") || strings.Contains(word, "/") || slices.Contains(library.Names(), word)) {
 				subject = word
 			}
 		}

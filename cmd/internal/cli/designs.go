@@ -6,14 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	goruntime "runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
-	"rules/cmd/internal/blk"
 	"rules/cmd/internal/report"
+	"rules/cmd/internal/workspace"
 	"rules/runtime"
 )
 
@@ -29,12 +26,6 @@ type showFlag struct {
 	Show []string `sep:"none" placeholder:"FORMULA" predictor:"formula" help:"Print this in place of the sheet. Repeats."`
 }
 
-func hasExt(name string, exts ...string) bool {
-	return slices.Contains(exts, strings.ToLower(filepath.Ext(name)))
-}
-
-func isDesign(name string) bool { return hasExt(name, ".veh", ".blk") }
-
 // filesUnder returns the paths themselves or, for a folder, the wanted files in and below it.
 func filesUnder(paths []string, wanted func(name string) bool, what string) (files []string, err error) {
 	for _, path := range paths {
@@ -43,13 +34,11 @@ func filesUnder(paths []string, wanted func(name string) bool, what string) (fil
 			continue
 		}
 		before := len(files)
-		err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-			switch hidden := name != "." && strings.ContainsAny(filepath.Base(name)[:1], ".~#"); {
-			case err != nil:
+		err := workspace.Walk(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+			if err != nil {
 				return fmt.Errorf("cannot read %s", filepath.Join(path, name))
-			case hidden && entry.IsDir():
-				return fs.SkipDir
-			case !hidden && !entry.IsDir() && wanted(name):
+			}
+			if !entry.IsDir() && wanted(name) {
 				files = append(files, filepath.Join(path, name))
 			}
 			return nil
@@ -64,23 +53,13 @@ func filesUnder(paths []string, wanted func(name string) bool, what string) (fil
 	return files, nil
 }
 
-func designFiles(paths []string) ([]string, error) { return filesUnder(paths, isDesign, "designs") }
-
-// readDesign reads a design file of any kind, under further layers.
-func readDesign(library *runtime.Library, file string, with []string) (*runtime.Design, error) {
-	if hasExt(file, ".rules", ".csv") {
-		return nil, fmt.Errorf("%s is not a design; a design's name ends in .veh", file)
-	}
-	if hasExt(file, ".blk") {
-		imported, err := blk.Open(library, file, with...)
-		return imported.Design, err
-	}
-	return library.Open(file, with...)
+func designFiles(paths []string) ([]string, error) {
+	return filesUnder(paths, workspace.IsDesign, "designs")
 }
 
 // open reads a design, and applies --with and --set.
 func (f designFlags) open(library *runtime.Library, file string) (*runtime.Design, error) {
-	design, err := readDesign(library, file, f.With)
+	design, err := workspace.Open(library, file, f.With...)
 	if err != nil {
 		return design, err
 	}
@@ -161,20 +140,4 @@ func addNew(problems []runtime.Problem, err error, severity runtime.Severity) []
 // mistakesIn leaves out what a design's rules say, which belongs on its sheet.
 func mistakesIn(problems []runtime.Problem) []runtime.Problem {
 	return slices.DeleteFunc(slices.Clone(problems), func(p runtime.Problem) bool { return p.Rule != "" })
-}
-
-// inParallel maps items on every core, and keeps their order.
-func inParallel[T, R any](items []T, f func(T) R) []R {
-	results := make([]R, len(items))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(goruntime.GOMAXPROCS(0), len(items)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(items); i = int(next.Add(1)) - 1 {
-				results[i] = f(items[i])
-			}
-		})
-	}
-	workers.Wait()
-	return results
 }

@@ -9,6 +9,7 @@ import (
 	"rules/cmd/internal/compare"
 	"rules/cmd/internal/report"
 	"rules/cmd/internal/rows"
+	"rules/cmd/internal/workspace"
 	"rules/runtime"
 )
 
@@ -43,8 +44,8 @@ type differ struct {
 }
 
 func (d differ) sides(file string) (before, after compare.Side) {
-	before.Design, before.Err = readDesign(d.before, file, d.Base)
-	after.Design, after.Err = readDesign(d.after, file, slices.Concat(d.Base, d.With))
+	before.Design, before.Err = workspace.Open(d.before, file, d.Base...)
+	after.Design, after.Err = workspace.Open(d.after, file, slices.Concat(d.Base, d.With)...)
 	if d.setsDiffer {
 		setBoth(&compare.Side{}, &after, d.Set)
 	} else {
@@ -71,7 +72,7 @@ func (c *diffCommand) Run(a *app) error {
 	if c.Each != "" {
 		designs, err = d.compareRows(a, comparison, files)
 	} else {
-		designs = inParallel(files, func(file string) *compare.Design {
+		designs = workspace.InParallel(files, func(file string) *compare.Design {
 			before, after := d.sides(file)
 			return comparison.Add(file, before, after)
 		})

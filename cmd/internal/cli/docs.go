@@ -6,6 +6,7 @@ import (
 
 	"rules/cmd/internal/report"
 	"rules/cmd/internal/rulebook"
+	"rules/cmd/internal/workspace"
 	"rules/runtime"
 )
 
@@ -31,13 +32,13 @@ func (c *docsCommand) format() report.Format {
 	switch {
 	case c.Format != "":
 		return c.Format
-	case hasExt(c.Out, ".html", ".htm"):
+	case workspace.HasExt(c.Out, ".html", ".htm"):
 		return report.HTML
-	case hasExt(c.Out, ".md"):
+	case workspace.HasExt(c.Out, ".md"):
 		return report.Markdown
-	case hasExt(c.Out, ".json", ".jsonl"):
+	case workspace.HasExt(c.Out, ".json", ".jsonl"):
 		return report.JSON
-	case hasExt(c.Out, ".csv"):
+	case workspace.HasExt(c.Out, ".csv"):
 		return report.CSV
 	}
 	return report.Text

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rules/cmd/internal/report"
+	"rules/cmd/internal/workspace"
 	"rules/runtime"
 )
 
@@ -57,7 +58,7 @@ func (c *evalCommand) evaluateAll(library *runtime.Library) ([]*report.Evaluatio
 }
 
 func (c *evalCommand) evaluateFiles(library *runtime.Library, files []string) []*report.Evaluation {
-	return inParallel(files, func(file string) *report.Evaluation {
+	return workspace.InParallel(files, func(file string) *report.Evaluation {
 		design, err := c.open(library, file)
 		return evaluate(file, design, err, c.Show, c.Format)
 	})

@@ -8,6 +8,7 @@ import (
 
 	"rules/cmd/internal/report"
 	"rules/cmd/internal/save"
+	"rules/cmd/internal/workspace"
 	"rules/lang/format"
 	"rules/lang/source"
 	"rules/runtime"
@@ -27,7 +28,7 @@ Examples:
 	rules fmt --check`
 }
 
-func isLaidOut(name string) bool { return hasExt(name, ".rules", ".veh") }
+func isLaidOut(name string) bool { return workspace.HasExt(name, ".rules", ".veh") }
 
 func (c *fmtCommand) Run(a *app) error {
 	files, err := filesUnder(c.Paths, isLaidOut, ".rules or .veh files")

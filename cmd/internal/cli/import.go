@@ -12,6 +12,7 @@ import (
 	"rules/cmd/internal/blk"
 	"rules/cmd/internal/report"
 	"rules/cmd/internal/save"
+	"rules/cmd/internal/workspace"
 	"rules/runtime"
 )
 
@@ -71,7 +72,7 @@ func (c *importCommand) Run(a *app) error {
 
 // plan finds the files. Under --out, those of a folder keep their subfolders.
 func (c *importCommand) plan() (conversions []conversion, err error) {
-	isBlk := func(name string) bool { return hasExt(name, ".blk") }
+	isBlk := func(name string) bool { return workspace.HasExt(name, ".blk") }
 	for _, path := range c.Paths {
 		files, err := filesUnder([]string{path}, isBlk, ".blk files")
 		if err != nil {

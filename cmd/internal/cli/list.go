@@ -8,6 +8,7 @@ import (
 
 	"rules/cmd/internal/report"
 	"rules/cmd/internal/rulebook"
+	"rules/cmd/internal/workspace"
 	"rules/lang/source"
 	"rules/runtime"
 )
@@ -136,7 +137,7 @@ func (c *listCommand) describe(library *runtime.Library, name string) rulesetEnt
 }
 
 func (c *listCommand) listRulesets(a *app, library *runtime.Library) error {
-	all := inParallel(library.Names(), func(name string) rulesetEntry { return c.describe(library, name) })
+	all := workspace.InParallel(library.Names(), func(name string) rulesetEntry { return c.describe(library, name) })
 	if c.Search != nil {
 		return c.searchAll(a, all)
 	}

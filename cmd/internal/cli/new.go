@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"rules/cmd/internal/rulebook"
+	"rules/cmd/internal/workspace"
 	"rules/examples"
 	"rules/lang/format"
 	"rules/lang/load"
@@ -38,7 +39,7 @@ func titleOf(file string) string {
 }
 
 func withExt(file, ext string) string {
-	if hasExt(file, ext) {
+	if workspace.HasExt(file, ext) {
 		return file
 	}
 	return file + ext

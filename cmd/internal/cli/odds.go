@@ -6,6 +6,7 @@ import (
 
 	"rules/cmd/internal/compare"
 	"rules/cmd/internal/report"
+	"rules/cmd/internal/workspace"
 	"rules/runtime"
 )
 
@@ -68,7 +69,7 @@ func pairOdds(before, after compare.Side, formula string) ([]report.Odds, error)
 	if before.Design != nil && before.Err == nil && hasFormula(before.Design, formula) {
 		designs = append(designs, before.Design)
 	}
-	counts := append(inParallel(designs, func(d *runtime.Design) (c count) {
+	counts := append(workspace.InParallel(designs, func(d *runtime.Design) (c count) {
 		c.odds, c.err = d.Evaluate().Odds(formula)
 		return c
 	}), count{})

@@ -12,6 +12,7 @@ import (
 	"rules/cmd/internal/edit"
 	"rules/cmd/internal/optimize"
 	"rules/cmd/internal/save"
+	"rules/cmd/internal/workspace"
 	"rules/lang/load"
 	"rules/runtime"
 )
@@ -20,7 +21,7 @@ import (
 func (c *optimizeCommand) checkOut() error {
 	switch _, err := os.Lstat(c.Out); {
 	case c.Out == "":
-	case !hasExt(c.Out, ".veh"):
+	case !workspace.HasExt(c.Out, ".veh"):
 		return errors.New("--out: a design's name ends in .veh")
 	case err == nil && !c.Force:
 		return fmt.Errorf("%s %w; give --force to overwrite it", c.Out, save.ErrExists)
@@ -60,7 +61,7 @@ func (c *optimizeCommand) write(a *app, library *runtime.Library, winner optimiz
 // editable returns the design's text, with its rules and those of --with named as they must be from --out.
 func (c *optimizeCommand) editable(library *runtime.Library, design *runtime.Design) (*edit.File, error) {
 	text, err := library.Read(c.Design)
-	if err == nil && hasExt(c.Design, ".blk") {
+	if err == nil && workspace.HasExt(c.Design, ".blk") {
 		var imported blk.Import
 		imported, err = blk.Parse(library, c.Design, text, c.With...)
 		if err == nil {

@@ -9,6 +9,7 @@ import (
 
 	"rules/cmd/internal/compare"
 	"rules/cmd/internal/rulebook"
+	"rules/cmd/internal/workspace"
 	"rules/lang/load"
 	"rules/lang/source"
 	"rules/runtime"
@@ -52,8 +53,8 @@ func offers(design *runtime.Design, random bool) (names []string) {
 
 // readSubject reads a design or, given a ruleset, makes an empty one of its top.
 func readSubject(library *runtime.Library, name string, with []string) (*runtime.Design, error) {
-	if info, err := fs.Stat(library.FS, load.Join(library.Dir, name)); isDesign(name) || err == nil && !info.IsDir() && !hasExt(name, ".rules") {
-		return readDesign(library, name, with)
+	if info, err := fs.Stat(library.FS, load.Join(library.Dir, name)); workspace.IsDesign(name) || err == nil && !info.IsDir() && !workspace.HasExt(name, ".rules") {
+		return workspace.Open(library, name, with...)
 	}
 	rules, err := library.Load(append([]string{name}, with...)...)
 	if err != nil {

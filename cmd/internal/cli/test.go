@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rules/cmd/internal/report"
+	"rules/cmd/internal/workspace"
 	"rules/runtime"
 )
 
@@ -88,7 +89,7 @@ func (c *testCommand) Run(a *app) error {
 }
 
 func (c *testCommand) targets(library *runtime.Library) ([]string, error) {
-	isRules := func(name string) bool { return hasExt(name, ".rules") }
+	isRules := func(name string) bool { return workspace.HasExt(name, ".rules") }
 	if c.Rulesets != nil {
 		return targetsUnder(c.Rulesets, isRules, "rulesets")
 	}
@@ -106,7 +107,7 @@ func (c *testCommand) try(a *app, library *runtime.Library, target string) (t tr
 	}
 	a.tell(rules.Warnings())
 	t.ruleset = rules.Layers()[own].Origin
-	t.outcomes = inParallel(rules.Examples(own), func(e *runtime.Example) outcome { return outcome{Example: e, failures: e.Run()} })
+	t.outcomes = workspace.InParallel(rules.Examples(own), func(e *runtime.Example) outcome { return outcome{Example: e, failures: e.Run()} })
 	if c.With != nil {
 		explainMoves(library, target, t.outcomes)
 	}

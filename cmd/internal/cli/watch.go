@@ -5,10 +5,10 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"rules/cmd/internal/report"
+	"rules/cmd/internal/workspace"
 	"rules/lang/load"
 	"rules/runtime"
 )
@@ -43,12 +43,7 @@ func (c *watchCommand) Run(a *app) error {
 
 func (c *watchCommand) evaluateAll(library *runtime.Library) ([]*report.Evaluation, error) {
 	for _, name := range c.Designs { // list the folders through the library, so that a new design is noticed
-		_ = fs.WalkDir(library.FS, load.Join(library.Dir, name), func(path string, entry fs.DirEntry, _ error) error {
-			if entry != nil && entry.IsDir() && strings.HasPrefix(entry.Name(), ".") && path != load.Join(library.Dir, name) {
-				return fs.SkipDir
-			}
-			return nil
-		})
+		_ = workspace.Walk(library.FS, load.Join(library.Dir, name), func(string, fs.DirEntry, error) error { return nil })
 	}
 	return (&evalCommand{Designs: c.Designs, designFlags: c.designFlags, showFlag: c.showFlag}).evaluateAll(library)
 }

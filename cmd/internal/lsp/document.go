@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"rules/cmd/internal/folder"
+	"rules/cmd/internal/workspace"
 	"rules/lang/check"
 	"rules/lang/load"
 	"rules/lang/model"
@@ -46,7 +46,7 @@ func openDocument(library *runtime.Library, name string) *document {
 
 // ruleset returns the path of the ruleset that a rule file belongs to.
 func (d *document) ruleset() string {
-	if dir := path.Dir(d.Source.Path); folder.IsRuleset(d.library.FS, dir) {
+	if dir := path.Dir(d.Source.Path); workspace.IsRuleset(d.library.FS, dir) {
 		return "/" + dir
 	}
 	return "/" + d.Source.Path

@@ -11,6 +11,7 @@ import (
 
 	"rules/cmd/internal/edit"
 	"rules/cmd/internal/report"
+	"rules/cmd/internal/workspace"
 	"rules/lang/model"
 	"rules/lang/source"
 	"rules/lang/syntax"
@@ -42,7 +43,7 @@ type reply struct {
 // readRequest refuses, and returns false for, a request that is not a page's or that reaches out of the folder.
 func readRequest(w http.ResponseWriter, r *http.Request, f *folder, into *request) bool {
 	into.Draft = draft{View: view{}, Refused: map[string]refusal{}}
-	if err := json.NewDecoder(r.Body).Decode(into); err != nil || into.Draft.View == nil || into.Draft.Refused == nil || !hasExt(into.Draft.path(), ".veh") {
+	if err := json.NewDecoder(r.Body).Decode(into); err != nil || into.Draft.View == nil || into.Draft.Refused == nil || !workspace.HasExt(into.Draft.path(), ".veh") {
 		http.Error(w, "This is not a request that the workbench can read.", http.StatusBadRequest)
 		return false
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"rules/cmd/internal/compare"
+	"rules/cmd/internal/workspace"
 	"rules/runtime"
 )
 
@@ -63,12 +64,12 @@ func (s *server) comparePage(r *http.Request) (any, error) {
 
 func (f *folder) compare(layer offer) *compare.Summary {
 	var comparison compare.Comparison
-	designs := eachDesign(f, func(file string) *compare.Design {
-		before, err := f.open(file)
+	designs := workspace.InParallel(f.designs, func(file string) *compare.Design {
+		before, err := workspace.Open(f.library, file)
 		if err != nil || !layer.canJoin(before.Ruleset()) {
 			return nil
 		}
-		after, err := f.open(file, layer.Ref)
+		after, err := workspace.Open(f.library, file, layer.Ref)
 		return comparison.Add(file, compare.Side{Design: before}, compare.Side{Design: after, Err: err})
 	})
 	return comparison.Summarize(slices.DeleteFunc(designs, func(d *compare.Design) bool { return d == nil }))

@@ -16,6 +16,7 @@ import (
 	"rules/cmd/internal/blk"
 	"rules/cmd/internal/edit"
 	"rules/cmd/internal/save"
+	"rules/cmd/internal/workspace"
 	"rules/lang/source"
 	"rules/lang/syntax"
 	"rules/runtime"
@@ -54,10 +55,10 @@ func (s *server) openDraft(f *folder, query url.Values) (d *draft, warnings []ru
 		d.Text, err = s.exampleText(query.Get("example"))
 	case query.Has("part"):
 		d.Text, err = f.blank(query.Get("use"), query.Get("part"))
-	case hasExt(d.File, ".veh"):
+	case workspace.HasExt(d.File, ".veh"):
 		d.Text, err = f.library.Read(d.File)
 		d.Stored = true
-	case hasExt(d.File, ".blk"):
+	case workspace.HasExt(d.File, ".blk"):
 		var imported blk.Import
 		if imported, err = blk.Open(f.library, d.File); err == nil {
 			d.File, d.Text, warnings = strings.TrimSuffix(d.File, path.Ext(d.File))+".veh", imported.Veh(), imported.Design.Warnings
@@ -94,10 +95,10 @@ func fileNameFor(name string) string {
 
 // saveAs writes a new file. It stays in the design's own folder, from which its paths are reckoned.
 func (s *server) saveAs(f *folder, d *draft, name string) error {
-	if name = strings.TrimSpace(name); !hasExt(name, ".veh") {
+	if name = strings.TrimSpace(name); !workspace.HasExt(name, ".veh") {
 		name += ".veh"
 	}
-	if strings.ContainsAny(name, `/\:*?"<>|`) || strings.ContainsAny(name[:1], ".~#") || strings.ContainsFunc(name, unicode.IsControl) {
+	if strings.ContainsAny(name, `/\:*?"<>|`) || workspace.Hidden(name) || strings.ContainsFunc(name, unicode.IsControl) {
 		return errors.New("give a plain file name, such as `my-design.veh`")
 	}
 	file := path.Join(path.Dir(d.File), name)
@@ -121,7 +122,7 @@ func (s *server) save(f *folder, d *draft) error {
 	if err != nil {
 		return err
 	}
-	if !d.Stored || !hasExt(d.File, ".veh") || !hasExt(resolved(target), ".veh") {
+	if !d.Stored || !workspace.HasExt(d.File, ".veh") || !workspace.HasExt(resolved(target), ".veh") {
 		return errors.New("this design has no .veh file yet")
 	}
 	s.saving.Lock()

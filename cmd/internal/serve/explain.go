@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rules/cmd/internal/workspace"
 	"rules/lang/model"
 	"rules/lang/source"
 	"rules/runtime"
@@ -138,7 +139,7 @@ func (b *bench) sourceAt(at runtime.Location, wholeFile bool) (lines []sourceLin
 		around = 500
 	}
 	for i, text := range strings.Split(strings.TrimRight(file.Text, "\n"), "\n") {
-		if number := i + 1; number >= at.Line-around && number <= at.Line+around || number == 1 && hasExt(at.File, ".csv") {
+		if number := i + 1; number >= at.Line-around && number <= at.Line+around || number == 1 && workspace.HasExt(at.File, ".csv") {
 			lines = append(lines, sourceLine{number, text, number == at.Line})
 		}
 	}

@@ -4,15 +4,11 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
-	"regexp"
-	goruntime "runtime"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
-	"rules/cmd/internal/blk"
+	"rules/cmd/internal/workspace"
 	"rules/runtime"
 )
 
@@ -38,7 +34,7 @@ func newFolder(library *runtime.Library, version string) *folder {
 	f := &folder{library: library, version: version}
 	f.entries, f.offers, f.needs = sync.OnceValue(f.evaluateAll), sync.OnceValue(f.findOffers), sync.OnceValue(f.findNeeds)
 	seen := 0
-	_ = fs.WalkDir(library.FS, library.Dir, func(name string, entry fs.DirEntry, err error) error {
+	_ = workspace.Walk(library.FS, library.Dir, func(name string, entry fs.DirEntry, err error) error {
 		if seen++; seen > maxEntries {
 			f.cutShort = true
 			return fs.SkipAll
@@ -47,13 +43,11 @@ func newFolder(library *runtime.Library, version string) *folder {
 			return nil // a folder that cannot be listed has nothing to show
 		}
 		name = strings.TrimPrefix(name, library.Dir+"/")
-		switch hidden := strings.ContainsAny(entry.Name()[:1], ".~#") || entry.Name() == "node_modules"; {
-		case hidden && entry.IsDir():
-			return fs.SkipDir
-		case hidden || entry.IsDir():
-		case hasExt(name, ".rules"):
+		switch {
+		case entry.IsDir():
+		case workspace.HasExt(name, ".rules"):
 			f.ruleFiles = append(f.ruleFiles, name)
-		case hasExt(name, ".veh") || hasExt(name, ".blk"):
+		case workspace.IsDesign(name):
 			if entry.Type().IsRegular() || f.holds(name) {
 				f.designs = append(f.designs, name)
 			}
@@ -63,26 +57,15 @@ func newFolder(library *runtime.Library, version string) *folder {
 	return f
 }
 
-func hasExt(name, ext string) bool { return strings.EqualFold(path.Ext(name), ext) }
-
 func (f *folder) holds(name string) bool {
 	_, err := f.osPath(name)
 	return err == nil
 }
 
-// open reads a design of either kind, under further layers.
-func (f *folder) open(file string, with ...string) (*runtime.Design, error) {
-	if hasExt(file, ".blk") {
-		imported, err := blk.Open(f.library, file, with...)
-		return imported.Design, err
-	}
-	return f.library.Open(file, with...)
-}
-
 func (f *folder) findNeeds() map[string]bool {
 	needs := map[string]bool{}
 	for _, file := range f.designs {
-		if !hasExt(file, ".veh") {
+		if !workspace.HasExt(file, ".veh") {
 			continue
 		}
 		text, _ := f.library.Read(file) // one that cannot be read needs nothing
@@ -131,40 +114,20 @@ func (f *folder) findOffers() (offers []offer) {
 	return offers
 }
 
-var rulesetLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?im)^\s*ruleset\s*["“]`) })
-
-// ownRulesets names the rulesets in the folder. A folder in which one file of several opens a ruleset is that ruleset.
+// ownRulesets names the rulesets in the folder: by their folder where that is one, or is named after its one file.
 func (f *folder) ownRulesets() (refs []string) {
-	files, openers := map[string]int{}, map[string][]string{}
+	isRuleset := map[string]bool{}
 	for _, file := range f.ruleFiles {
-		files[path.Dir(file)]++
-		if text, _ := f.library.Read(file); rulesetLine().MatchString(text) {
-			openers[path.Dir(file)] = append(openers[path.Dir(file)], file)
+		dir := path.Dir(file)
+		if _, known := isRuleset[dir]; !known {
+			isRuleset[dir] = workspace.IsRuleset(f.library.FS, path.Join(f.library.Dir, dir))
 		}
-	}
-	for dir, names := range openers {
-		if len(names) == 1 && (files[dir] > 1 || path.Base(names[0]) == path.Base(dir)+".rules" && dir != ".") {
-			names = []string{dir}
+		alone := !slices.ContainsFunc(f.ruleFiles, func(other string) bool { return other != file && path.Dir(other) == dir })
+		if isRuleset[dir] || alone && dir != "." && path.Base(file) == path.Base(dir)+".rules" {
+			file = dir
 		}
-		for _, name := range names {
-			refs = append(refs, "./"+name)
-		}
+		refs = append(refs, "./"+file)
 	}
 	slices.Sort(refs)
-	return refs
-}
-
-// eachDesign maps the folder's designs on every core.
-func eachDesign[T any](f *folder, do func(file string) T) []T {
-	results := make([]T, len(f.designs))
-	var workers errgroup.Group
-	workers.SetLimit(goruntime.GOMAXPROCS(0))
-	for i, file := range f.designs {
-		workers.Go(func() error {
-			results[i] = do(file)
-			return nil
-		})
-	}
-	_ = workers.Wait() // none fails
-	return results
+	return slices.Compact(refs)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"rules/cmd/internal/report"
+	"rules/cmd/internal/workspace"
 	"rules/lang/syntax"
 	"rules/runtime"
 )
@@ -54,9 +55,9 @@ func partTitle(design *runtime.Design) string {
 }
 
 func (f *folder) evaluateAll() []*entry {
-	return eachDesign(f, func(file string) *entry {
+	return workspace.InParallel(f.designs, func(file string) *entry {
 		e := &entry{File: file, Name: path.Base(file), Kind: "Cannot be read"}
-		design, err := f.open(file)
+		design, err := workspace.Open(f.library, file)
 		if e.Verdict = verdictOf(runtime.Problems(err)); design == nil {
 			return e
 		}

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"rules/cmd/internal/save"
+	"rules/cmd/internal/workspace"
 	"rules/examples"
 	"rules/rulesets"
 	"rules/runtime"
@@ -83,7 +84,7 @@ func (s *site) add(name, text string) {
 	s.Helper()
 	s.write(name, text)
 	page := "/"
-	if hasExt(name, ".rules") {
+	if workspace.HasExt(name, ".rules") {
 		page = "/new"
 	}
 	for deadline := time.Now().Add(patience); !strings.Contains(s.get(page), name); time.Sleep(5 * time.Millisecond) {

@@ -11,6 +11,7 @@ import (
 
 	"rules/cmd/internal/edit"
 	"rules/cmd/internal/save"
+	"rules/cmd/internal/workspace"
 	"rules/lang/load"
 	"rules/lang/model"
 	"rules/runtime"
@@ -73,7 +74,7 @@ func (s *server) newPage(*http.Request) (any, error) {
 
 func (s *server) exampleText(file string) (string, error) {
 	text, err := fs.ReadFile(s.Examples, file)
-	if err != nil || !hasExt(file, ".veh") {
+	if err != nil || !workspace.HasExt(file, ".veh") {
 		return "", fmt.Errorf("there is no example %s", file)
 	}
 	return string(text), nil

@@ -1,5 +1,4 @@
-// Package folder tells which ruleset a rule file belongs to.
-package folder
+package workspace
 
 import (
 	"io/fs"
@@ -18,7 +17,7 @@ func IsRuleset(files fs.FS, dir string) bool {
 	finder, found, titles := load.Finder{FS: files}, 0, 0
 	for _, entry := range entries {
 		name := entry.Name()
-		if !strings.EqualFold(path.Ext(name), ".rules") || strings.ContainsAny(name[:1], ".~#") {
+		if !HasExt(name, ".rules") || Hidden(name) {
 			continue
 		}
 		found++
