@@ -210,13 +210,16 @@ func (b *binder) holdPart(holder *eval.Held, h hop, stmt *syntax.Stmt, head *syn
 		b.log.Errorf(stmt.Place, "`%s` is an inner part", name).Hintf("hold it with `%s \"Kind\" { … }`, or `2 x %s`", name, name)
 	case head.From != nil:
 		b.include(held, stmt.File.At(head.From.Span), head.From.Text)
+	case head.First != nil && h.key != nil:
+		b.log.Errorf(stmt.File.At(head.First.Span), "`%s` is set twice", first.Name)
 	case head.First != nil && first == nil:
 		b.log.Errorf(stmt.File.At(head.First.Span), "a `%s` has no input for this to set", name)
 	case head.First != nil:
 		b.give(held, first, stmt.File.At(head.First.Span), stmt.File.At(head.First.Span))
 	}
 	if h.key != nil {
-		held.Given[h.scope.FirstInput().Unmodified().Slot] = h.key
+		first := h.scope.FirstInput()
+		held.Given[first.Unmodified().Slot], b.lines[choice{held, first}] = h.key, stmt.File.At(head.Target[len(head.Target)-1].Key.Span)
 	}
 	if b.bind(held, h.scope.Block, stmt.Body); b.log.Errors() == errors || firstGiven(held) != nil {
 		b.report(stmt.Place, hold(holder, held))

@@ -27,7 +27,7 @@ func (v Value) typ() model.Type {
 	return *v.t
 }
 
-// String prints the value as a sheet does: 2,640,800 C-bills.
+// String prints the value as a sheet does: 1,250.5 kg.
 func (v Value) String() string { return model.Show(v.v, v.typ(), model.Format{}) }
 
 // InFull prints the value as String does, but so that no digit is lost: 6.481% (7/108).

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -38,6 +39,16 @@ func (col *column) cellOf(r *row) *cell {
 	return col.fallback
 }
 
+// lowest returns the first that was written here, other than none, or nil. A layer does not change a column's type.
+func (x *cell) lowest() (lowest *cell) {
+	for ; x != nil; x = x.below {
+		if !syntax.ReadsAsNone(x.Place.Text()) {
+			lowest = x
+		}
+	}
+	return lowest
+}
+
 // columnType returns a column's type, working it out from the cells if it has none.
 func (c *checker) columnType(of *model.Column) model.Type {
 	col := c.columns[of]
@@ -56,19 +67,25 @@ func (c *checker) columnType(of *model.Column) model.Type {
 func (c *checker) inferColumn(col *column) model.Type {
 	var found model.Type
 	var others []*cell
+	var bare *cell
+	mixed := false
 	for _, r := range col.table.rows {
-		x := col.cellOf(r)
-		for x != nil && x.below != nil { // a layer does not change a column's type
-			x = x.below
-		}
-		if x == nil || syntax.ReadsAsNone(x.Place.Text()) {
+		x := col.cellOf(r).lowest()
+		if x == nil {
 			continue
 		}
 		if t := (reader{c, x.Layer, x.mark}).kindOf(x.Place.Text()); t.Kind != model.Text {
+			if t.Kind == model.Number && len(t.Unit) == 0 && !t.Zero {
+				bare = x
+			}
+			mixed = mixed || len(t.Unit) > 0 && len(found.Unit) > 0 && !model.Interchangeable(t, found)
 			found = widen(found, t)
 		} else {
 			others = append(others, x)
 		}
+	}
+	if mixed && bare != nil {
+		c.log.Errorf(bare.Place, "this number has no unit, and the others in `%s` have several", col.Name).Hintf("give it one, or head the column `%s: %s`", col.Name, found.Unit)
 	}
 	switch {
 	case found.Kind != model.Any && (!found.Zero || others == nil):
@@ -119,7 +136,7 @@ func (r reader) kindOf(text string) model.Type {
 	return textType
 }
 
-// widen joins the types of two cells in a way that does not depend on their order.
+// widen joins the types of two cells in a way that does not depend on their order. The smaller unit wins.
 func widen(a, b model.Type) model.Type {
 	switch {
 	case a.Kind == model.Any || a.Zero && b.Kind == model.Number:
@@ -130,7 +147,7 @@ func widen(a, b model.Type) model.Type {
 		return a
 	}
 	percent := a.Percent && b.Percent
-	if len(b.Unit) > 0 && b.Unit.String() > a.Unit.String() {
+	if size, alike := b.Unit.To(a.Unit); len(b.Unit) > 0 && (len(a.Unit) == 0 || alike && cmp.Or(num.Cmp(size, num.One), strings.Compare(a.Unit.String(), b.Unit.String())) < 0) {
 		a = b
 	}
 	a.Percent = percent
@@ -155,6 +172,9 @@ func (c *checker) cellEnv(col *column, x *cell) env {
 	if x.below != nil {
 		var def *model.Def
 		in.original = func() *model.Expr {
+			if !col.typed { // all below is none
+				return nothing()
+			}
 			if c.checkCell(col, x.below); x.below.formula == nil {
 				return constant(x.below.value, col.Type)
 			}
@@ -265,7 +285,11 @@ func (c *checker) emptyCell(col *column, r *row) any {
 	case col.Type.Kind == model.Text:
 		return ""
 	}
-	c.log.Errorf(r.Place, "the row `%s` has no `%s`", r.Name, col.Name).Hintf("fill it in, write `none`, or give the column a default: `%s = 0`", col.Name)
+	mistake := source.Errorf(r.Place, "the row `%s` has no `%s`", r.Name, col.Name).Hintf("fill it in, write `none`, or give the column a default: `%s = %s`", col.Name, map[bool]string{true: "no", false: "0"}[col.Type.Kind == model.Bool])
+	if r.betweenWholes() { // as with a hole there, only a lookup is at fault
+		return &model.Absent{Cause: mistake}
+	}
+	c.log.Add(mistake)
 	return model.None
 }
 
@@ -274,11 +298,11 @@ func keyValue(key *model.Column, r *row) any {
 	if r.box == nil {
 		return r.Name
 	}
-	within := r.box[key.Index]
+	within := r.Box[key.Index]
 	if key.Type.Kind != model.Number {
 		within = within.Wholes()
 	}
-	n := within.Value()
+	n := cmp.Or(r.written.box[key.Index].Value(), within.Value())
 	switch {
 	case n == nil:
 		return model.None

@@ -174,6 +174,19 @@ func (c *checker) addColumn(t *table, h heading, mark syntax.DecimalMark) *colum
 	return col
 }
 
+// addColumns adds the new columns of an amendment, ahead of its layer's rows, which may fill them from anywhere.
+func (c *checker) addColumns(t *table, w layer.Written, grid *syntax.Grid) {
+	if grid == nil || t.Grid {
+		return
+	}
+	headings, _ := c.headings(w, grid, maxColumns)
+	for _, h := range headings {
+		if (h.Type != nil || h.Default != nil) && findColumn(t.Table, h.Name().Key) == nil {
+			c.addColumn(t, h, grid.Mark)
+		}
+	}
+}
+
 // matchHeader returns the column under each header cell of a statement: nil for a key along a grid's header.
 func (c *checker) matchHeader(t *table, w layer.Written, grid *syntax.Grid) ([]*column, bool) {
 	if grid.Header == nil {
@@ -207,7 +220,7 @@ func (c *checker) columnUnder(t *table, w layer.Written, h heading, mark syntax.
 	col := c.columns[findColumn(t.Table, name.Key)]
 	switch {
 	case w.Stmt == t.item.Stmt:
-	case col == nil && (name.Key == "alias" || w.Verb == syntax.Amend && (h.Type != nil || h.Default != nil)) && !t.Grid:
+	case col == nil && name.Key == "alias" && !t.Grid:
 		return c.addColumn(t, h, mark)
 	case col == nil:
 		c.log.Errorf(h.in.at(name), "`%s` has no column `%s`", t.Name, name.Text).

@@ -61,22 +61,49 @@ func (c *checker) defineValue(def *model.Def, p *pending) {
 // originalOf returns what `original` means in an override: a hidden value, checked only if it is read,
 // since the formula below may use names that this layer has removed.
 func (c *checker) originalOf(def *model.Def, p *pending) func() *model.Expr {
-	below := p.item.Below
-	if below == nil || formulaOf(below.Head) == nil {
+	below, hidden := p.item.Below, def.Below
+	if formulaOf(p.item.Head) == nil && below != nil { // an input that keeps the default below, and with it that one's original
+		below, hidden = withFormula(below, hidden)
+		below, hidden = below.Below, hidden.Below
+	}
+	if below, hidden = withFormula(below, hidden); below == nil {
 		return nil
 	}
 	return func() *model.Expr {
-		if c.pending[def.Below] == nil {
-			def.Below.Path = def.Path
-			c.await(addSlot(p.in.block.Scope, def.Below), below, p.in.block, formulaOf(below.Head))
-			if q := c.pending[def.Below]; def.Kind == model.When {
-				def.Below.Type, q.typed = yesOrNo, true
+		if c.pending[hidden] == nil {
+			c.sameParams(p.item, below)
+			hidden.Path = def.Path
+			c.await(addSlot(p.in.block.Scope, hidden), below, p.in.block, formulaOf(below.Head))
+			if q := c.pending[hidden]; def.Kind == model.When {
+				hidden.Type, q.typed = yesOrNo, true
 			} else {
-				c.declareType(def.Below, q)
+				c.declareType(hidden, q)
 			}
-			c.define(def.Below)
+			c.define(hidden)
 		}
-		return c.read(p.in, def.Below)
+		return c.read(p.in, hidden)
+	}
+}
+
+// withFormula passes down through inputs that keep the default below. It returns nil if it finds no formula.
+func withFormula(item *layer.Item, def *model.Def) (*layer.Item, *model.Def) {
+	for ; item != nil; item, def = item.Below, def.Below {
+		if formulaOf(item.Head) != nil {
+			return item, def
+		}
+		if head, isInput := item.Head.(*syntax.Input); !isInput || head.Type != nil {
+			break
+		}
+	}
+	return nil, nil
+}
+
+// sameParams refuses a function that reads `original` with parameters other than the original's, or in another order.
+func (c *checker) sameParams(item, below *layer.Item) {
+	now, _ := item.Head.(*syntax.Value)
+	was, _ := below.Head.(*syntax.Value)
+	if now != nil && was != nil && !slices.EqualFunc(now.Params[:min(len(now.Params), len(was.Params))], was.Params, func(a, b syntax.Param) bool { return a.Name.Key == b.Name.Key }) {
+		c.log.Errorf(item.NamePlace(), "to use `original`, `%s` must start with the same parameters as before", item.Name.Text).Also(below.NamePlace(), "declared here")
 	}
 }
 

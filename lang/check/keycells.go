@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -82,7 +83,7 @@ func (c *checker) keyRange(col *column, text string, at source.Place, e entry) (
 
 // The forms of a range: the first group is a bound's sign, or the others are the two ends.
 var rangeForms = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(?:(<=|>=|<|>|≤|≥)(.+)|(.*?)(?:\.\.|…)(.*)|(.*?\d[^-–—−+]*)(?:[-–—−]| to )(.*)|(.*\d.*)(?:\+| or more)()|()(.*\d.*) or less)$`)
+	return regexp.MustCompile(`(?i)^(?:(<=|>=|<|>|≤|≥)(.+)|(.*?)(?:\.\.|…)(.*)|(.*?\d[^-–—−+]*)(?:[-–—−]| to )(.+)|(.*\d.*)(?:\+| or more)()|()(.*\d.*) or less)$`)
 })
 
 // rangeEnds takes a key apart. A single number is both its ends.
@@ -102,8 +103,22 @@ func rangeEnds(text string) (sign, low, high string) {
 	return "", match[3] + match[5] + match[7], match[4] + match[6] + match[10]
 }
 
+// withUnitOf gives a range's bare low end the unit or percent sign of its high end, as in 10-20%.
+func withUnitOf(high, low string, mark syntax.DecimalMark) string {
+	from, isNumber, _ := syntax.ReadNumber(syntax.Trim(low), mark)
+	to, _, _ := syntax.ReadNumber(syntax.Trim(high), mark)
+	switch {
+	case !isNumber || from.Unit != "" || from.Percent:
+		return low
+	case to.Percent:
+		return low + "%"
+	}
+	return low + " " + to.Unit
+}
+
 func (r reader) numberRange(text string, t model.Type) (keys.Range, *source.Diagnostic) {
 	sign, low, high := rangeEnds(text)
+	low = withUnitOf(high, low, r.mark)
 	var ends [2]*num.Num
 	for i, end := range []string{syntax.Trim(low), syntax.Trim(high)} {
 		if end == "" {
@@ -143,7 +158,7 @@ func (c *checker) inferKey(col *column) {
 	for _, text := range texts {
 		if pieces := splitList(text, func(string) bool { return false }); len(pieces) > 0 && text != "*" && !col.typed {
 			_, low, high := rangeEnds(pieces[0])
-			found = widen(found, reader{c, col.Layer, t.grid.Mark}.kindOf(syntax.Trim(max(low, high))))
+			found = widen(found, reader{c, col.Layer, t.grid.Mark}.kindOf(syntax.Trim(cmp.Or(withUnitOf(high, low, t.grid.Mark), high))))
 		}
 	}
 	if found.Kind == model.Number || found.Kind == model.Bool {

@@ -138,6 +138,9 @@ func (r reader) unitOf(text string, expected unit.Unit) (u unit.Unit, ok bool) {
 
 func (r reader) list(text string, t model.Type) (any, *source.Diagnostic, bool) {
 	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") {
+		if t.Kind == model.Number && !strings.Contains(text, ";") && slices.ContainsFunc(syntax.Scan(text), func(t syntax.Token) bool { return t.Kind == syntax.Digits && strings.Contains(t.In(text), ",") }) {
+			return nil, source.Errorf(nowhere, "a comma between digits here could be one number or two").Hintf("put a space after it, or separate the items with `;`"), false
+		}
 		text = syntax.Trim(text[1 : len(text)-1])
 	}
 	list := &model.List{}
@@ -176,13 +179,13 @@ func splitList(text string, isName func(string) bool) (pieces []string) {
 // readDice reads dice as they are printed, such as 2d6*4 - 1, or returns nil.
 func readDice(text string) *dice.Dice {
 	text = diceSigns.Replace(strings.ToLower(text))
-	total := dice.Constant(num.Zero)
+	total, numbers := dice.Constant(num.Zero), 0
 	for term := range strings.SplitSeq(strings.TrimPrefix(text, "+"), "+") {
 		term, negative := strings.CutPrefix(term, "-")
 		rolled, factor, multiplied := strings.Cut(syntax.Trim(term), "*")
 		count, sides, isDice := strings.Cut(rolled, "d")
 		if !isDice {
-			count, factor = "", term
+			count, factor, numbers = "", term, numbers+1
 		} else if !multiplied {
 			factor = "1"
 		}
@@ -208,6 +211,9 @@ func readDice(text string) *dice.Dice {
 			times.Value.Neg(times.Value)
 		}
 		total = total.Add(d.Times(times.Value))
+	}
+	if numbers > 1 && total.Groups == nil { // 1-6 is a range, not -5
+		return nil
 	}
 	return total
 }

@@ -46,12 +46,15 @@ func inheritedBy(b *model.Block, via layer.Via) bool {
 	return b.Def != nil && via.Copy.Place == b.Def.Stmt
 }
 
-// outer returns the block around b. Text inherited from a part at the top cannot see its copy's host.
+// outer returns the block around b. Inherited text cannot see the parts that hold only its copy.
 func (c *checker) outer(in env, b *model.Block) *model.Block {
-	if slices.ContainsFunc(in.via, func(via layer.Via) bool { return via.Top && inheritedBy(b, via) }) {
-		return c.rules.Top.Block
+	outer := b.Parent
+	for _, via := range in.via {
+		for i := 0; i < via.Hosts && inheritedBy(b, via) && outer.Parent != nil; i++ {
+			outer = outer.Parent
+		}
 	}
-	return b.Parent
+	return outer
 }
 
 func (c *checker) meansSelf(in env, b *model.Block, key string) bool {
@@ -108,7 +111,7 @@ func (c *checker) name(in env, name *syntax.Name, want *model.Type) *model.Expr 
 		return c.cell(in, c.read(in, in.block.Scope.Slots[0]), m.column, *name, nil)
 	case m.def != nil:
 		return c.value(in, *name, m.def, nil)
-	case want == nil || want.Kind != model.Any:
+	case want == nil || want.Kind != model.Any || c.log.Errors() == 0 && in.via == nil: // else it may be a row, of a mistake or of a part that is never held
 		c.unknownName(in, name, want)
 	}
 	return nothing()

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"rules/lang/keys"
 	"rules/lang/layer"
 	"rules/lang/model"
 	"rules/lang/source"
@@ -18,15 +17,24 @@ const maxTableWork = 1_000_000
 // applyChanges applies all that one layer says to a table: removals, then
 // extensions, then amendments from the most general to the most particular.
 func (c *checker) applyChanges(t *table, changes []layer.Written) {
-	var amendments []entry
+	var amends []layer.Written
+	var grids []*syntax.Grid
 	for _, w := range changes {
 		switch w.Verb {
 		case syntax.Remove:
 			c.removeRows(t, w)
 		case syntax.Amend:
-			amendments = append(amendments, c.entries(t, w, c.gridOf(w))...)
+			amends, grids = append(amends, w), append(grids, c.gridOf(w))
+			c.addColumns(t, w, grids[len(grids)-1])
 		default:
 		}
+	}
+	if slices.ContainsFunc(changes, func(w layer.Written) bool { return w.Verb == syntax.Remove }) {
+		t.dropHidden()
+	}
+	var amendments []entry
+	for i, w := range amends {
+		amendments = append(amendments, c.entries(t, w, grids[i])...)
 	}
 	for _, w := range changes {
 		if w.Verb == syntax.Extend {
@@ -87,7 +95,7 @@ func (c *checker) selectRows(t *table, e entry) (selected []*row) {
 			c.log.Errorf(t.Place, "the changes to `%s` times its rows come to more than 1,000,000, which is the limit", t.Name)
 			return nil
 		}
-		inside := t.split(region)
+		inside := t.split(region, e.w.Verb == syntax.Remove)
 		if selected = append(selected, inside...); inside == nil {
 			c.log.Errorf(e.keys[0], "no row of `%s` has these keys", t.Name).Hintf("to add a row, write `extend table %s`", t.Name)
 		}
@@ -119,43 +127,6 @@ func (c *checker) selectNamed(t *table, e entry) (selected []*row) {
 		c.log.Add(mistake)
 	}
 	return selected
-}
-
-// split cuts the rows along a region's edges, and returns those inside it.
-func (t *table) split(region keys.Box) (inside []*row) {
-	// A bound that a row has means that row, not all that is on its side of the bound.
-	meansRow := make([]bool, len(region))
-	for i, r := range region {
-		meansRow[i] = r.Bound && slices.ContainsFunc(t.rows, func(other *row) bool { return other.box[i].Bound && other.box[i].Same(r) })
-	}
-	tight, rows, cut := t.tightBoxes(), []*row(nil), false
-	boxes := map[*row]keys.Box{}
-	for i, r := range t.rows {
-		within, outside := tight[i].Split(region)
-		for column := range region {
-			if meansRow[column] && !r.box[column].Same(region[column]) {
-				within = nil
-			}
-		}
-		if rows, boxes[r] = append(rows, r), tight[i]; within == nil {
-			continue
-		}
-		inside, boxes[r] = append(inside, r), within
-		for _, box := range slices.DeleteFunc(outside, t.betweenNames) {
-			piece := &row{new(*r.Row), box, r.cells, r.extended}
-			rows, boxes[piece], t.byRow[piece.Row], cut = append(rows, piece), box, piece, true
-		}
-	}
-	if t.rows = rows; cut { // a cut row is no longer a bound, so its neighbours must stop being bounds too
-		for _, r := range rows {
-			r.box = boxes[r]
-		}
-	}
-	return inside
-}
-
-func (t *table) betweenNames(box keys.Box) bool {
-	return slices.ContainsFunc(t.Keys, func(key *model.Column) bool { return key.Type.Kind != model.Number && box[key.Index].Wholes().Empty() })
 }
 
 func (c *checker) amendRow(t *table, r *row, e entry) {

@@ -27,8 +27,9 @@ type table struct {
 
 type row struct {
 	*model.Row
-	box      keys.Box // as written, or as split
-	cells    []*cell  // by column; nil where the row gives none
+	written  *writtenKeys // nil for a row with a name
+	box      keys.Box     // as written, or as split
+	cells    []*cell      // by column; nil where the row gives none
 	extended bool
 }
 
@@ -93,6 +94,10 @@ func (c *checker) buildTable(t *table) {
 		c.applyChanges(t, changes[:end])
 		changes = changes[end:]
 	}
+	if len(t.Keys) > 0 {
+		t.dropHidden()
+		t.sortPieces()
+	}
 	for i, r := range t.rows {
 		r.Number, r.Cells = num.Int(int64(i)), make([]model.CellValue, len(t.Columns))
 		t.Rows = append(t.Rows, r.Row)
@@ -142,13 +147,13 @@ func (c *checker) addRows(t *table, e entry) {
 	if c.log.Full() {
 		return
 	}
-	add := func(name string, box keys.Box) *row {
-		r := &row{&model.Row{Origin: model.Origin{Place: e.keys[0], Layer: e.w.Layer}, Table: t.Table, Name: name}, box, e.cells, e.w.Verb == syntax.Extend}
+	add := func(name string) *row {
+		r := &row{&model.Row{Origin: model.Origin{Place: e.keys[0], Layer: e.w.Layer}, Table: t.Table, Name: name}, nil, nil, e.cells, e.w.Verb == syntax.Extend}
 		t.rows, t.byRow[r.Row] = append(t.rows, r), r
 		return r
 	}
 	if len(t.Keys) == 0 {
-		r := add(syntax.Unquote(e.keys[0].Text()), nil)
+		r := add(syntax.Unquote(e.keys[0].Text()))
 		c.nameRow(t, r, r.Name, r.Place)
 		c.addAliases(t, r, e)
 		return
@@ -158,7 +163,8 @@ func (c *checker) addRows(t *table, e entry) {
 		written[i] = at.Text()
 	}
 	for _, box := range c.boxes(t, e) {
-		add(strings.Join(written, ", "), box)
+		r := add(strings.Join(written, ", "))
+		r.written, r.box = &writtenKeys{box, written}, box
 	}
 }
 
@@ -205,6 +211,11 @@ func (c *checker) indexRows(t *table) {
 		if scales[i] = keys.Whole; len(key.Type.Unit) > 0 || slices.ContainsFunc(boxes, func(b keys.Box) bool { return fraction(b[i].From.N) || fraction(b[i].To.N) }) {
 			scales[i] = keys.Continuous
 		}
+		key.Counted = scales[i] == keys.Whole
+	}
+	for i, r := range t.rows {
+		r.Box = boxes[i]
+		r.Name = r.trueName()
 	}
 	survey := keys.Build(boxes, scales, names)
 	if t.Index = survey.Index; survey.TooLarge {
@@ -225,21 +236,13 @@ func (c *checker) indexRows(t *table) {
 	}
 	reached := map[source.Place]bool{}
 	for i, r := range t.rows {
-		r.Box, reached[r.Place] = boxes[i], reached[r.Place] || survey.Reached[i]
+		reached[r.Place] = reached[r.Place] || survey.Reached[i]
 	}
 	for _, r := range t.rows {
 		if r.extended && !reached[r.Place] {
 			c.log.Errorf(r.Place, "this row can never match: other rows name all its keys")
 		}
 	}
-}
-
-func (t *table) tightBoxes() []keys.Box {
-	boxes := make([]keys.Box, len(t.rows))
-	for i, r := range t.rows {
-		boxes[i] = r.box
-	}
-	return keys.Tighten(boxes)
 }
 
 func describeRange(r keys.Range, t model.Type) string {

@@ -3,6 +3,7 @@ package check
 import (
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"rules/lang/layer"
@@ -132,12 +133,23 @@ func (c *checker) unitSize(in env, node syntax.Expr) (*num.Num, unit.Unit) {
 	return nil, nil
 }
 
-// findUnit returns the unit that a word means to a layer, which is nil for the topmost.
-func (c *checker) findUnit(key string, to *load.Layer) *model.UnitName {
+func (c *checker) ownUnit(key string) *model.UnitName {
 	if item := c.units[key]; item != nil {
 		c.defineUnit(item)
 	}
-	own, std := c.rules.Units[key], c.standardUnits()[key]
+	return c.rules.Units[key]
+}
+
+// findUnit returns the unit that a word means to a layer, which is nil for the topmost.
+func (c *checker) findUnit(key string, to *load.Layer) *model.UnitName {
+	own, std := c.ownUnit(key), c.standardUnits()[key]
+	if own == nil && std != nil { // a ruleset's own `ton` takes `tons` with it
+		for _, other := range []string{key + "s", key + "es", strings.TrimSuffix(key, "s"), strings.TrimSuffix(key, "es")} {
+			if twin := c.standardUnits()[other]; own == nil && twin != nil && twin.Def == std.Def {
+				own = c.ownUnit(other)
+			}
+		}
+	}
 	if own != nil && (std == nil || to == nil || to.Index >= own.Layer.Index) {
 		return own
 	}

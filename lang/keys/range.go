@@ -81,6 +81,15 @@ func (r Range) Same(s Range) bool { return compare(r.From, s.From) == 0 && compa
 // Box is a row's keys.
 type Box []Range
 
+// Compare orders boxes by their first key, then by the next.
+func Compare(a, b Box) int { return slices.CompareFunc(a, b, compareRanges) }
+
+// Within returns the part of b that is inside region, or nil.
+func (b Box) Within(region Box) Box {
+	inside, _ := b.Split(region)
+	return inside
+}
+
 // Split returns the part of b that is inside region, or nil, and the parts that are outside.
 func (b Box) Split(region Box) (inside Box, outside []Box) {
 	for i, r := range region {

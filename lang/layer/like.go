@@ -48,7 +48,7 @@ func (m *merger) copyModel(item *Item, holders, waiting []*Item) {
 		}
 	}
 	item.Like = model
-	item.Body = m.inherit(model.Body, model.Stmt, Via{item.Stmt, name.Key, depth == 0})
+	item.Body = m.inherit(model.Body, model.Stmt, Via{item.Stmt, name.Key, len(holders) - 1 - depth})
 	for _, stmts := range item.pending {
 		m.apply(item.Body, stmts)
 	}

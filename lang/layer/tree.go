@@ -50,7 +50,7 @@ type Written struct {
 type Via struct {
 	Copy  *syntax.Stmt // declares the part that inherited it
 	Model string       // the key of the name that, in this statement, means the copy
-	Top   bool         // the model stands at the top, so the copy's host is out of this statement's sight
+	Hosts int          // how many parts hold the copy but not the model, and so are out of this statement's sight
 }
 
 // Item is one declaration.

@@ -37,13 +37,14 @@ func (t *Table) RowNames() []string {
 // whose first slot holds the row and whose Params follow.
 type Column struct {
 	Origin
-	Table  *Table
-	Name   string
-	Label  string
-	Index  int
-	Type   Type
-	Scope  *Scope
-	Random bool
+	Table   *Table
+	Name    string
+	Label   string
+	Index   int
+	Type    Type
+	Scope   *Scope
+	Random  bool
+	Counted bool // it is a key of plain whole numbers, as a roll is, and not measured
 }
 
 // Row is a row of a table, and a value.

@@ -10,7 +10,7 @@ import (
 )
 
 // Fold returns the form in which row names are compared: without case, spaces,
-// hyphens and underscores. A leading minus is a sign, and stays.
+// hyphens and underscores. A leading minus is a sign and one between two numbers a range, so they stay.
 func Fold(name string) string {
 	name = strings.TrimSpace(norm.NFKC.String(name))
 	var folded strings.Builder
@@ -18,7 +18,7 @@ func Fold(name string) string {
 	for i, r := range name {
 		switch {
 		case r == '-' || r == '−' || r > unicode.MaxASCII && unicode.Is(unicode.Pd, r):
-			if i == 0 {
+			if i == 0 || len(name) < 40 && isNumeral(name[:i]) && isNumeral(name[i+utf8.RuneLen(r):]) {
 				folded.WriteByte('-')
 			}
 		case r == '’' || r == '‘':
@@ -29,6 +29,9 @@ func Fold(name string) string {
 	}
 	return folded.String()
 }
+
+// isNumeral reports whether s is digits alone.
+func isNumeral(s string) bool { return s != "" && strings.Trim(s, "0123456789. ") == "" }
 
 // Nearest returns the candidate that word is most likely a slip for, or "".
 func Nearest(word string, candidates []string) string {
