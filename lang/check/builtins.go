@@ -16,22 +16,6 @@ func builtinNamed(key string) *stdlib.Function {
 	return nil
 }
 
-// elsewhere gives our word for what spreadsheets and other languages call these.
-var elsewhere = map[string]string{
-	"ceil": "round_up", "ceiling": "round_up", "floor": "round_down", "int": "round_down", "trunc": "round_down", "mround": "round",
-	"len": "count", "length": "count", "countif": "count", "sumif": "sum", "unique": "distinct", "average": "mean", "avg": "mean",
-	"large": "highest", "small": "lowest", "concat": "join", "textjoin": "join", "isblank": "exists", "iferror": "otherwise",
-}
-
-func (c *checker) unknownFunction(in env, name *syntax.Name) {
-	mistake := c.log.Errorf(in.at(name), "there is no function `%s`", name.Text)
-	if ours := elsewhere[name.Key]; ours != "" {
-		mistake.Hintf("did you mean `%s`?", ours)
-	} else if !c.log.Full() {
-		mistake.Suggest(name.Text, append(builtinNames(), c.visibleNames(in)...))
-	}
-}
-
 // builtinCall is a call of a built-in function that is being checked.
 type builtinCall struct {
 	*checker
@@ -108,6 +92,7 @@ func (b builtinCall) round() *model.Expr {
 		return b.takes("a number", x.Type)
 	case len(b.args) == 2:
 		step = b.expr(b.in, b.args[1], nil)
+		b.doubtPlaces(step)
 	case len(x.Type.Unit) > 0:
 		b.log.Errorf(b.in.at(b.node), "this is %s, so rounding it needs a step", x.Type).Hintf("write `%s(…, %s)`", b.name, x.Type.Unit.Attach("1"))
 		return nothing()
@@ -153,7 +138,7 @@ func (b builtinCall) aggregate() *model.Expr {
 		if !numeric(t) {
 			return b.takes("numbers", t)
 		}
-		if !slices.ContainsFunc(items, func(e *model.Expr) bool { return e.Type.List }) {
+		if !slices.ContainsFunc(items, isList) {
 			return b.extreme(items, t)
 		}
 	case "sum":
@@ -174,12 +159,17 @@ func (b builtinCall) aggregate() *model.Expr {
 		if len(items) == 1 && !items[0].Type.List && !fits(t, yesOrNo) {
 			return b.takes("a list", t)
 		}
+		if !fits(t, yesOrNo) && slices.ContainsFunc(items, isList) && slices.ContainsFunc(items, func(e *model.Expr) bool { return !e.Type.List }) {
+			b.log.Errorf(b.in.at(b.node), "`count` counts items, and does not look for one in a list").Hintf("write `%s`", elsewhere["countif"])
+		}
 		t = number
 	case "distinct":
 		t = t.ListOf()
 	}
 	return b.result(t, list)
 }
+
+func isList(e *model.Expr) bool { return e.Type.List }
 
 // extreme takes the min or max of single values without making a list of them.
 func (b builtinCall) extreme(items []*model.Expr, t model.Type) *model.Expr {

@@ -223,7 +223,7 @@ func (c *checker) checkCell(col *column, x *cell) {
 	case otherReading(text) != "":
 		c.log.Errorf(x.Place, "`%s` looks like %s, and is not read as a formula", text, otherReading(text)).
 			Hintf("for a formula, put spaces in it; for text, head the column `%s: text`", col.Name)
-	case node != nil && mayCompute && !isNumber && (col.Type.Kind != model.RowOf || c.looksLikeFormula(col, x) || c.needsHelp(c.cellEnv(col, x), node) == 1 || x.amends && text == "original"):
+	case node != nil && mayCompute && !isNumber && (col.Type.Kind != model.RowOf && (col.Type.Kind != model.Bool || len(text) > 1) || c.looksLikeFormula(col, x) || c.needsHelp(c.cellEnv(col, x), node) == 1 || x.amends && text == "original"):
 		c.cellFormula(col, x, &col.Type)
 		return
 	case node == nil && mayCompute && strings.ContainsAny(text, "(*+") && col.Type.Kind != model.RowOf:

@@ -57,6 +57,7 @@ func (c *checker) exprOf(in env, node syntax.Expr, want *model.Type) *model.Expr
 	case *syntax.Binary:
 		return c.binary(in, node)
 	case *syntax.If:
+		c.doubtElse(in, node)
 		cond := c.typed(in, node.Cond, yesOrNo)
 		branches, t := c.alike(in, []syntax.Expr{node.Then, node.Else}, want, "the two branches")
 		return operation(model.If, t, cond, branches[0], branches[1])

@@ -55,6 +55,7 @@ func (r reader) literal(text string, t model.Type) (value any, mistake *source.D
 		if value, ok := syntax.ReadBool(text); ok {
 			return value, nil, false
 		}
+		return nil, source.Errorf(nowhere, "expected %s, but found `%.60s`", t, text).Hintf("write `yes` or `no`"), true
 	case t.Kind == model.Dice:
 		if d := readDice(syntax.Unquote(text)); d != nil {
 			return d, nil, false

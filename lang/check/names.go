@@ -196,6 +196,9 @@ func (c *checker) unknownName(in env, name *syntax.Name, want *model.Type) {
 	if value, isBool := syntax.ReadBool(name.Text); isBool {
 		mistake.Hintf("write `%s`", model.Show(value, yesOrNo, model.Format{}))
 	}
+	if oneDie().MatchString(name.Key) {
+		mistake.Hintf("for one die, write `1%s`", name.Key)
+	}
 	if path := pathDownTo(in.block.Scope.Block, name.Key); path != "" {
 		mistake.Hintf("did you mean `%s`?", path)
 	}

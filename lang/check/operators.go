@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"rules/lang/model"
 	"rules/lang/syntax"
@@ -72,17 +73,23 @@ func (c *checker) binary(in env, node *syntax.Binary) *model.Expr {
 	case node.Op != "/" && node.Op != "*" && (x.Type.Percent || y.Type.Percent):
 		mistake.Hintf("a percentage is a plain number: to add 10%%, multiply by 110%%")
 	default:
-		mistake.Hint = unitHint(x.Type, y.Type)
+		mistake.Hint = unitHint(x, y)
 	}
 	return nothing()
 }
 
 // unitHint helps where one of two numbers lacks the other's unit.
-func unitHint(a, b model.Type) string {
+func unitHint(x, y *model.Expr) string {
+	a, b, example := x.Type, y.Type, "5"
 	if a.Kind != model.Number || b.Kind != model.Number || len(a.Unit) > 0 && len(b.Unit) > 0 {
 		return ""
 	}
-	return "give the plain number a unit, as in `" + slices.Concat(a.Unit, b.Unit).Attach("5") + "`"
+	for _, e := range []*model.Expr{x, y} {
+		if _, isNumber := num.Parse(e.Place.Text()); isNumber {
+			example = e.Place.Text()
+		}
+	}
+	return "give the plain number a unit, as in `" + slices.Concat(a.Unit, b.Unit).Attach(example) + "`"
 }
 
 func numeric(t model.Type) bool { return t.Kind == model.Number || t.Kind == model.Any }
@@ -191,7 +198,7 @@ func (c *checker) comparison(in env, node *syntax.Binary) *model.Expr {
 		mistake := c.log.Errorf(in.at(node), "cannot compare %s with %s", x.Type, y.Type)
 		if x.Type.List != y.Type.List {
 			mistake.Hintf("write `VALUE in LIST`, or `any(… for x in LIST)`")
-		} else if hint := unitHint(x.Type, y.Type); hint != "" {
+		} else if hint := unitHint(x, y); hint != "" {
 			mistake.Hint = hint
 		} else if x.Type.Kind == model.Dice || y.Type.Kind == model.Dice {
 			mistake.Hintf("use `roll(…)` or `mean(…)` of the dice")
@@ -257,7 +264,10 @@ func (c *checker) collection(in env, node syntax.Expr, x *model.Expr, givesWay b
 
 func (c *checker) amongst(in env, among, x *model.Expr, givesWay bool) (list, item *model.Expr) {
 	if !among.Type.List && among.Type.Kind != model.Any {
-		c.log.Errorf(among.Place, "`in` takes a list or a range, and this is %s", among.Type).Hintf("write `==`, or `in [a, b]`")
+		mistake := c.log.Errorf(among.Place, "`in` takes a list or a range, and this is %s", among.Type).Hintf("write `==`, or `in [a, b]`")
+		if among.Op == model.Sub {
+			mistake.Hintf("a range is written `%s`", strings.Replace(among.Place.Text(), "-", "..", 1))
+		}
 		return nothing(), x
 	}
 	t := x.Type.Item()

@@ -184,8 +184,8 @@ func (c *checker) unknownUnit(in env, name syntax.Name) {
 	mistake := c.log.Errorf(in.at(name), "there is no unit `%s`", name.Text).Hintf("declare it with `unit %s`", name.Text)
 	if in.block != nil && c.resolve(in, name.Key).def != nil {
 		mistake.Hintf("to multiply by `%s`, put `*` before it", name.Text)
-	} else {
-		mistake.Suggest(name.Text, c.unitNames())
+	} else if near := source.Nearest(name.Text, c.unitNames()); near != "" {
+		mistake.Hintf("did you mean `%s`? If not, %s", near, mistake.Hint)
 	}
 }
 

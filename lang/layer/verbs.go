@@ -25,6 +25,13 @@ func (m *merger) add(b *Block, w Written) {
 		b.add(m.newItem(w))
 		return
 	}
+	// A line that could not be parsed only seems to declare a name, and gives way to one that does.
+	if _, broken := w.Head.(*syntax.Broken); broken {
+		return
+	} else if _, broken := old.Head.(*syntax.Broken); broken {
+		*old = *m.newItem(w)
+		return
+	}
 	mistake := m.log.Errorf(w.File.At(path[0].Span), "`%s` is already declared", path[0].Text).Also(old.NamePlace(), "first declared here")
 	switch {
 	case space == Modifiers:

@@ -194,6 +194,7 @@ func (l *loader) notFound(ref Ref) {
 func (l *loader) parse(layer *Layer, names []string, ref Ref) {
 	var title source.Place
 	var extends []Ref
+	errors := l.log.Errors()
 	for _, name := range names {
 		file, err := layer.read(name)
 		if err != nil {
@@ -227,7 +228,7 @@ func (l *loader) parse(layer *Layer, names []string, ref Ref) {
 			}
 		}
 	}
-	if title.File == nil && len(layer.Files) > 0 {
+	if title.File == nil && len(layer.Files) > 0 && l.log.Errors() == errors { // else the title may be on a line with a mistake
 		l.log.Errorf(layer.Files[0].Source.At(source.Span{}), "the ruleset %s has no title", layer.Origin).Hintf("open one of its files with `ruleset \"Title\"`")
 	}
 	for _, ref := range extends {

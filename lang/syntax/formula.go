@@ -174,7 +174,7 @@ func (c *cursor) operand() Expr {
 		c.inList = false
 		x := c.element()
 		if c.at(",") {
-			panic(bailout{spanOf(c.Peek()), "expected `)`, but found `,`", "a list is written [a, b], and a choice `if CONDITION then A else B`"})
+			panic(bailout{spanOf(c.Peek()), "expected `)`, but found `,`", "a list is written [a, b], and a choice `(if CONDITION then A else B)`"})
 		}
 		c.require(")")
 		c.inList = outer
@@ -182,6 +182,9 @@ func (c *cursor) operand() Expr {
 	case c.accept("["):
 		items := c.elements("]")
 		return &List{start.Through(c.last), items}
+	}
+	if c.at("and") || c.at("or") {
+		panic(bailout{spanOf(t), "expected a value, but found " + describe(t), "it goes between two conditions: `a " + strings.ToLower(t.Value) + " b`"})
 	}
 	c.expected("a value")
 	return nil

@@ -46,6 +46,7 @@ var (
 	sectionGrammar  = grammarOf[Section](noBraces, "a section is written `\"Title\": item, item as \"Label\" to 2 places`")
 	chooseGrammar   = grammarOf[Choose](designBraces, "a design's line is `NAME = VALUE`, an option's name, or `2 x PART \"Kind\"`")
 	headerGrammar   = grammarOf[Header](noBraces, "a heading is written `NAME`, `NAME: TYPE` or `NAME: TYPE = DEFAULT`")
+	typeGrammar     = grammarOf[TypeName](noBraces, "")
 	checkGrammar    = grammarOf[Check](noBraces, "a rule is written `require NAME: CONDITION else \"message\"`")
 	inputGrammar    = grammarOf[Input](noBraces, "write `input NAME: TYPE in LOW..HIGH = DEFAULT`, or `ruling NAME: TYPE = DEFAULT`")
 	setGrammar      = grammarOf[Set](noBraces, "a ruling is set with `set NAME = VALUE`")
@@ -100,9 +101,24 @@ func (g *grammar) run(file *source.File, lex *lexer.PeekingLexer) (head any, mis
 	return nil, mistake
 }
 
-// ParseHeader parses a header cell of a table.
+// ParseHeader parses a header cell of a table. It may end in a question mark, or in a unit of several terms in brackets.
 func ParseHeader(cell source.Place) (*Header, *source.Diagnostic) {
-	return parseAlone[Header](headerGrammar, cell)
+	if strings.HasSuffix(cell.Text(), "?") && !strings.Contains(cell.Text(), "=") {
+		cell.End--
+	}
+	header, mistake := parseAlone[Header](headerGrammar, cell)
+	name, inside, found := strings.Cut(cell.Text(), " (")
+	if mistake == nil || !found || !strings.HasSuffix(inside, ")") || strings.ContainsAny(inside, ":,") {
+		return header, mistake
+	}
+	if header, _ = parseAlone[Header](headerGrammar, cell.File.At(source.Span{Start: cell.Start, End: cell.Start + len(name)})); header == nil {
+		return nil, mistake
+	}
+	at := cell.File.At(source.Span{Start: cell.End - len(inside), End: cell.End - 1})
+	if header.Type, mistake = parseAlone[TypeName](typeGrammar, at); mistake != nil {
+		return nil, source.Errorf(at, "`%s` is not a unit", at.Text()).Hintf("a unit is written like `kg`, `ft^2` or `usd per day`")
+	}
+	return header, nil
 }
 
 // ParseAddress parses what --set takes before its equals sign: plate[bow].points.

@@ -108,6 +108,9 @@ func (c *cursor) smallWhole(what string, most int) int {
 
 func (c *cursor) dice() *Dice {
 	count, sides, _ := strings.Cut(strings.ToLower(c.next().Value), "d")
+	if next := c.Peek(); kindOf(next) == Word && spanOf(next).Start == c.last.End && strings.ContainsAny(next.Value[:1], "kKdD") {
+		panic(bailout{spanOf(next), "dice cannot be kept or dropped in this way", "for the best three of four, write `sum(highest(repeat(4, roll(1d6)), 3))`"})
+	}
 	return &Dice{c.last, c.parseDigits(count), c.parseDigits(sides)}
 }
 

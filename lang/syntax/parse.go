@@ -140,11 +140,16 @@ func (p *parser) statements(kind braces, depth int) (stmts []*Stmt) {
 func (p *parser) statement(kind braces, depth int) *Stmt {
 	stmt := &Stmt{Place: p.file.At(p.tokens[0].Span())}
 	g, head := p.cutHead(kind, depth)
-	p.count++
+	if p.count++; g == exampleGrammar && p.examples == WithExamples {
+		stmt.Body = []*Stmt{} // one with no lines is still run
+	}
 	stmt.Verb, stmt.End = p.verb, int(head[len(head)-1].End)
 	mistake := source.Errorf(p.file.At(head[0].Span()), "%s", tooLong)
 	if len(head) <= MaxTokens {
 		stmt.Head, mistake = g.run(p.file, upgrade(p.file.Text, 0, head))
+	}
+	if input, ok := stmt.Head.(*Input); ok && mistake == nil && input.Type != nil && input.Type.End == stmt.End && p.skipMoreWords() {
+		mistake = source.Errorf(stmt.Place, "an input has one type").Hintf("list the names in `choice NAME: first, second`, and write `input %s: NAME`", input.Name.Text)
 	}
 	if mistake != nil {
 		p.log.Add(p.reword(mistake, g, head))
@@ -175,6 +180,19 @@ func (p *parser) statement(kind braces, depth int) *Stmt {
 	}
 	stmt.End = p.skipBraces()
 	return stmt
+}
+
+// skipMoreWords passes over the rest of a line that is only commas and single words, if there are any.
+func (p *parser) skipMoreWords() bool {
+	rest := p.tokens
+	for len(rest) > 2 && rest[0].In(p.file.Text) == "," && rest[1].Kind == Word {
+		rest = rest[2:]
+	}
+	if len(rest) == len(p.tokens) || rest[0].Kind != Newline && rest[0].Kind != Comment {
+		return false
+	}
+	p.tokens = rest
+	return true
 }
 
 // indent returns how far the line that holds an offset is indented. A tab counts as two spaces.
@@ -208,7 +226,14 @@ func (p *parser) cutHead(kind braces, depth int) (*grammar, []Token) {
 func (p *parser) reword(mistake *source.Diagnostic, g *grammar, head []Token) *source.Diagnostic {
 	words, kinds := peekWords(p.file.Text, head)
 	first := p.file.At(head[0].Span())
+	slashes := slices.IndexFunc(head, func(t Token) bool { return strings.HasPrefix(p.file.Text[t.Start:], "//") })
 	switch {
+	case slashes >= 0:
+		return source.Errorf(p.file.At(head[slashes].Span()), "did not expect `//` here").Hintf("a comment starts with `#`")
+	case g == valueGrammar && words[0] == "if":
+		return source.Errorf(first, "no statement opens with `if`").Hintf("write `when NAME: CONDITION { … }`")
+	case g == valueGrammar && kinds[0] == Word && (binding(words[1]) == bindSum || binding(words[1]) == bindProduct):
+		return mistake.Hintf("to change it, write `%s %s= …`", first.Text(), words[1])
 	case kinds[0] == Row:
 		return source.Errorf(first, "this row is outside a table").Hintf("rows go between the braces of `table NAME { … }`")
 	case g != valueGrammar || kinds[0] != Word || kinds[1] != Word:
@@ -253,7 +278,7 @@ func (p *parser) body(stmt *Stmt, kind braces, depth int) {
 			}
 		}
 	} else {
-		stmt.Body = p.statements(kind, depth)
+		stmt.Body = append(stmt.Body, p.statements(kind, depth)...)
 	}
 	if stmt.End = len(p.file.Text); p.at('}') {
 		stmt.End = p.take().End

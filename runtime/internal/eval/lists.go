@@ -169,8 +169,10 @@ func (m *machine) takeIn(fold folder, total, value any) any {
 
 func (m *machine) finish(fold folder, total any) any {
 	switch {
+	case total == any(unset) && fold.name == "min":
+		return m.failed(fold.Expr, errors.New("there is nothing to take the `min` of; write `if count(LIST) > 0 then min(LIST) else 0` for a list that may be empty"))
 	case total == any(unset):
-		return m.failed(fold.Expr, errors.New("there is nothing to take the `"+fold.name+"` of; write `"+fold.name+"(…, 0)` for a list that may be empty"))
+		return m.failed(fold.Expr, errors.New("there is nothing to take the `max` of; write `max(…, 0)` for a list that may be empty"))
 	case fold.Type.Kind == model.Dice:
 		return m.diceMath(fold.Expr, model.Add, total, num.Zero)
 	}

@@ -15,8 +15,9 @@ import (
 
 // tally is a value on its way through its modifiers.
 type tally struct {
-	def   *model.Def
-	value any
+	def       *model.Def
+	value     any
+	undecided any // why a modifier could not be told to be on or off, which no `becomes` may hide
 
 	first  *model.Modifier // of the current step
 	amount any             // of that modifier
@@ -28,7 +29,8 @@ type tally struct {
 }
 
 func (m *machine) modified(f *Frame, def *model.Def) any {
-	t := tally{def: def, value: m.read(f, def.Base)}
+	base := m.read(f, def.Base)
+	t := tally{def: def, value: base}
 	for _, modifier := range def.Modifiers {
 		if t.first != nil && t.first.Step != modifier.Step {
 			t.endStep()
@@ -36,6 +38,12 @@ func (m *machine) modified(f *Frame, def *model.Def) any {
 		m.applyFrom(f, modifier.Route, modifier, &t)
 	}
 	t.endStep()
+	switch {
+	case t.undecided != nil:
+		return worse(t.undecided, t.value)
+	case def.Type.Whole && def.Kind == model.Input && whole(base, def.Name, def.Place) == base: // a fraction that is chosen is a broken rule instead
+		return whole(t.value, def.Name, def.Place)
+	}
 	return t.value
 }
 
@@ -59,7 +67,7 @@ func (m *machine) applyFrom(f *Frame, route []*model.Def, modifier *model.Modifi
 	switch on := m.on(f, modifier.Block.Guard); {
 	case on == false:
 	case on != true:
-		t.value = worse(t.value, on)
+		t.undecided = worse(t.undecided, on)
 	case m.trace != nil:
 		step := m.trace.open(&Step{Modifier: modifier, Formula: modifier.Amount, Frame: f})
 		m.trace.close(m.formula(modifier.Amount, f))

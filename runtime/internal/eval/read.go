@@ -67,14 +67,14 @@ func (m *machine) derive(f *Frame, def *model.Def) (v any) {
 		return false
 	}
 	if def.Type.Whole && def.Kind != model.Input && !def.IsBase {
-		return whole(v, def, def.Place)
+		return whole(v, def.Name, def.Place)
 	}
 	return v
 }
 
-func whole(v any, def *model.Def, at source.Place) any {
+func whole(v any, name string, at source.Place) any {
 	if n, ok := v.(*num.Num); ok && !n.Whole() {
-		return fail(at, "`%s` must be a whole number, but it comes to %s", def.Name, n.Short())
+		return fail(at, "`%s` must be a whole number, but it comes to %s", name, n.Short())
 	}
 	return v
 }
@@ -99,7 +99,7 @@ func counterpart(f *Frame, def *model.Def) (*model.Def, any) {
 	if own != nil && def.IsBase {
 		own = own.Unmodified()
 	}
-	if own == nil || (own.Kind == model.Function) != (def.Kind == model.Function) || own.Type.Kind != model.Any && !model.Interchangeable(own.Type, def.Type) ||
+	if own == nil || own.Random && !def.Random || (own.Kind == model.Function) != (def.Kind == model.Function) || own.Type.Kind != model.Any && !model.Interchangeable(own.Type, def.Type) ||
 		own.Kind == model.Function && !sameParams(own.Inner.Scope, def.Inner.Scope) {
 		return nil, fail(f.Scope.Def.Place, "`%s` is used as a `%s`, but it has removed `%s` or changed its type", f.Scope.Def.Name, def.Scope.Def.Name, def.Path)
 	}
@@ -112,7 +112,7 @@ func sameParams(a, b *model.Scope) bool {
 			return false
 		}
 	}
-	return len(a.Params) == len(b.Params) && (a.Result == nil) == (b.Result == nil)
+	return len(a.Params) == len(b.Params) && (a.Result == nil) == (b.Result == nil) && (a.Result == nil || b.Result.Random || !a.Result.Random)
 }
 
 func (m *machine) member(of any, def *model.Def) any {
@@ -161,7 +161,7 @@ func (m *machine) enter(e *model.Expr, args []any) (*Frame, any) {
 	f := m.call(def.Inner.Scope, holder, args[1:]...)
 	for i, param := range f.Scope.Params {
 		if param.Type.Whole {
-			f.slots[i] = whole(f.slots[i], param, e.Place)
+			f.slots[i] = whole(f.slots[i], param.Name, e.Place)
 		}
 	}
 	return f, nil
@@ -192,7 +192,15 @@ func (m *machine) cell(column *model.Column, args ...any) any {
 	if cell.Formula == nil {
 		return cell.Value
 	}
-	return m.formula(cell.Formula, m.call(column.Scope, m.evaluation.Frames[0], args...))
+	return m.cellFormula(column, cell.Formula, args)
+}
+
+func (m *machine) cellFormula(column *model.Column, formula *model.Formula, args []any) any {
+	v := m.formula(formula, m.call(column.Scope, m.evaluation.Frames[0], args...))
+	if column.Type.Whole {
+		return whole(v, column.Name, formula.Place)
+	}
+	return v
 }
 
 func (m *machine) lookup(e *model.Expr, keys ...any) any {

@@ -95,7 +95,7 @@ func (m *machine) traceCell(row *model.Row, column *model.Column, args []any) an
 	if m.trace.open(&Step{Row: row, Column: column, Formula: cell.Formula}); cell.Formula == nil {
 		return m.trace.close(cell.Value)
 	}
-	return m.trace.close(m.formula(cell.Formula, m.call(column.Scope, m.evaluation.Frames[0], args...)))
+	return m.trace.close(m.cellFormula(column, cell.Formula, args))
 }
 
 // Traced runs do, on a tracing evaluation, and returns what it did as one step.
