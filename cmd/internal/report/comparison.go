@@ -60,7 +60,7 @@ func figureCells(f compare.Figure) []Line {
 	case f.Label == "" || strings.EqualFold(f.Label, strings.ReplaceAll(f.Name, "_", " ")) || f.Label == f.Name:
 		return []Line{Say(f.Name, Plain)}
 	}
-	return []Line{{{clip(f.Name, 40), Plain}, {" " + clip(f.Label, 40), Dim}}}
+	return []Line{{{clip(f.Name, 40), Plain}, {" (" + clip(f.Label, 40) + ")", Dim}}}
 }
 
 // deltaText writes a shift as +1.5 t (+3.0%).

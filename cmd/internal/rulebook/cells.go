@@ -14,7 +14,7 @@ func cellText(row *model.Row, column *model.Column) string {
 	cell := row.Cells[column.Index]
 	switch {
 	case cell.Formula != nil && cell.Written != nil:
-		return layered(cell.Written)
+		return layered(cell.Written, column)
 	case cell.Formula != nil:
 		return textOf(cell.Formula)
 	case column.Index == 0 && len(row.Table.Keys) == 0:
@@ -33,11 +33,13 @@ func rowsOf(t *model.Table) []*model.Row {
 }
 
 // layered writes a cell with the one below in place of `original`.
-func layered(cell *model.WrittenCell) string {
+func layered(cell *model.WrittenCell, column *model.Column) string {
 	text := cell.Place.Text()
 	if cell.Below != nil {
-		below := layered(cell.Below)
-		if strings.Contains(below, " ") {
+		below := layered(cell.Below, column)
+		if _, bare := num.Parse(below); bare {
+			below = column.Type.Unit.Attach(below)
+		} else if strings.Contains(below, " ") {
 			below = "(" + below + ")"
 		}
 		text = strings.ReplaceAll(text, "original", below)
