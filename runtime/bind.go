@@ -201,7 +201,7 @@ func (b *binder) holdPart(holder *eval.Held, h hop, stmt *syntax.Stmt, head *syn
 			held.Count = 2 * MaxParts
 		}
 	}
-	if b.parts++; b.parts > MaxParts {
+	if b.parts += weightOf(h.scope); b.parts > MaxParts {
 		b.report(stmt.Place, tooManyParts())
 		return
 	}

@@ -153,11 +153,14 @@ func tooManyParts() *source.Diagnostic {
 	return source.Errorf(source.Place{}, "a design may hold at most 10,000 parts in all")
 }
 
-func (d *Design) tooLarge() bool { return partsIn(d.root())-1 > MaxParts }
+func (d *Design) tooLarge() bool { return partsIn(d.root())-weightOf(d.root().Scope) > MaxParts }
+
+// weightOf counts a part once more for each 500 values that it has room for.
+func weightOf(part *model.Scope) int { return 1 + len(part.Slots)/500 }
 
 // partsIn counts a held part and all that it holds, up to just past the limit.
 func partsIn(h *eval.Held) int {
-	each := 1
+	each := weightOf(h.Scope)
 	for _, part := range h.Parts {
 		each += partsIn(part)
 	}

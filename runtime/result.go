@@ -114,13 +114,19 @@ func (r *Result) Problems() []Problem {
 	r.judged, r.problems = true, slices.Clone(r.design.Warnings)
 	s := r.evaluation.Open()
 	defer s.Close()
-	outOfRange := ""
+	outOfRange, broken := "", false
 	s.Judge(func(f eval.Finding) bool {
 		if f.Fault == eval.Failure {
 			r.fail(f.Frame, f.Cause)
 			return true
 		}
+		if len(r.problems) > maxProblems { // only one that changes the verdict is still worth listing
+			if severity, _ := r.severity(f); severity != SeverityBroken || broken {
+				return !broken
+			}
+		}
 		p := r.problem(s, f)
+		broken = broken || p.Severity == SeverityBroken
 		if r.problems = append(r.problems, p); p.Severity == SeverityBroken && (f.Fault == eval.OutOfRange || f.Fault == eval.Fractional) {
 			outOfRange = cmp.Or(outOfRange, p.Rule)
 		}
@@ -143,9 +149,12 @@ func (r *Result) Problems() []Problem {
 	return r.problems
 }
 
+// maxProblems bounds what is listed for one design.
+const maxProblems = 1000
+
 // fail records an error once, however many values it reaches.
 func (r *Result) fail(f *eval.Frame, cause error) {
-	if cause == nil || len(r.problems) > 10*source.MaxDiagnostics {
+	if cause == nil || len(r.problems) > maxProblems && !r.Legal() {
 		return
 	}
 	p := problemOf(cause)
@@ -178,7 +187,12 @@ func (r *Result) needSheet(s eval.Session, f *eval.Frame) {
 }
 
 func (r *Result) needItems(s eval.Session, f *eval.Frame, items []*model.Item) {
+	const costOfLine = 100
 	for _, item := range items {
+		if !s.Afford(costOfLine) {
+			r.fail(f, source.Errorf(item.Formula.Place, "%v", eval.ErrTooMuchWork))
+			return
+		}
 		if !r.shown(s, f, item.Guard, item.If) {
 			continue
 		}

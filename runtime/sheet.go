@@ -182,7 +182,7 @@ func (l layout) sections(f *eval.Frame, prefix string) (sections []Section) {
 // innerSheets shows each held part by its own sheet.
 func (l layout) innerSheets(f *eval.Frame, item *model.Item) (sections []Section) {
 	for _, part := range partsOf(l.Formula(item.Formula, f)) {
-		if part.frame.Scope.Depth <= f.Scope.Depth {
+		if part.frame.Scope.Depth <= f.Scope.Depth || !l.Afford(0) {
 			continue
 		}
 		title := part.frame.String()
@@ -224,6 +224,9 @@ func (l layout) table(f *eval.Frame, item *model.Item) Table {
 	}
 	table, rowOf, used := Table{Label: item.Label}, map[string]int{}, make([]bool, len(columns))
 	for _, part := range partsOf(l.Formula(item.Formula, f)) {
+		if !l.Afford(0) {
+			break
+		}
 		row := Row{Count: part.count, Options: l.options(part.frame, columns)}
 		key := strings.Join(row.Options, "\x00")
 		for i, column := range columns {

@@ -30,6 +30,9 @@ type checker struct {
 	later     []func()               // checks that need every type
 	plain     []plainUse
 	depth     int
+	cells     int // made for all tables
+	tableWork int
+	rowLists  map[*model.Table]*model.List
 }
 
 // Ruleset merges and checks layers. The model is usable only if no error was logged.
@@ -66,7 +69,7 @@ func Ruleset(layers []*load.Layer, log *source.Log) *model.Ruleset {
 }
 
 func newChecker(rules *model.Ruleset, log *source.Log) *checker {
-	return &checker{rules: rules, log: log, pending: map[*model.Def]*pending{}, columns: map[*model.Column]*column{}}
+	return &checker{rules: rules, log: log, pending: map[*model.Def]*pending{}, columns: map[*model.Column]*column{}, rowLists: map[*model.Table]*model.List{}}
 }
 
 func (c *checker) finish() {

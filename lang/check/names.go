@@ -149,9 +149,13 @@ func (c *checker) rowsOf(in env, name syntax.Name, t *model.Table) *model.Expr {
 	if len(t.Columns) == 0 {
 		return nothing()
 	}
-	rows := &model.List{Items: make([]any, len(t.Rows))}
-	for i, row := range t.Rows {
-		rows.Items[i] = row
+	rows := c.rowLists[t]
+	if rows == nil {
+		rows = &model.List{Items: make([]any, len(t.Rows))}
+		for i, row := range t.Rows {
+			rows.Items[i] = row
+		}
+		c.rowLists[t] = rows
 	}
 	e := constant(rows, rowOf(t).ListOf())
 	e.Place, e.Table = in.at(name), t

@@ -45,8 +45,10 @@ func (c *checker) applyChanges(t *table, changes []layer.Written) {
 	}
 	slices.SortStableFunc(amendments, func(a, b entry) int { return int(b.wildcards() - a.wildcards()) })
 	for _, e := range amendments {
-		for _, r := range c.selectRows(t, e) {
-			c.amendRow(t, r, e)
+		if selected := c.selectRows(t, e); c.afford(t, len(selected)*len(t.columns)) {
+			for _, r := range selected {
+				c.amendRow(t, r, e)
+			}
 		}
 	}
 }
@@ -91,11 +93,16 @@ func (c *checker) selectRows(t *table, e entry) (selected []*row) {
 		return c.selectNamed(t, e)
 	}
 	for _, region := range c.boxes(t, e) {
-		if t.work += len(t.rows); t.work > maxTableWork {
+		if c.tableWork += len(t.rows); c.tableWork > maxTableWork {
 			c.log.Errorf(t.Place, "the changes to `%s` times its rows come to more than 1,000,000, which is the limit", t.Name)
+			c.log.Stop()
 			return nil
 		}
+		before := len(t.rows)
 		inside := t.split(region, e.w.Verb == syntax.Remove)
+		if !c.affordRows(t, len(t.rows)-before) {
+			return nil
+		}
 		if selected = append(selected, inside...); inside == nil {
 			c.log.Errorf(e.keys[0], "no row of `%s` has these keys", t.Name).Hintf("to add a row, write `extend table %s`", t.Name)
 		}

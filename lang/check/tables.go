@@ -22,7 +22,6 @@ type table struct {
 	rows    []*row
 	byRow   map[*model.Row]*row
 	removed map[string]bool // folded names that a layer took out
-	work    int
 }
 
 type row struct {
@@ -40,6 +39,21 @@ type entry struct {
 	keys  []source.Place
 	cells []*cell // by column
 }
+
+// maxCells bounds the cells of all tables together, which defaults, lists of keys and amendments multiply.
+const maxCells = 2_000_000
+
+// afford counts cells that are about to be made, and reports whether the work can go on.
+func (c *checker) afford(t *table, cells int) bool {
+	if c.cells += cells; c.cells > maxCells && !c.log.Full() {
+		c.log.Errorf(t.Place, "with `%s`, the tables come to more than 2,000,000 cells, which is the limit", t.Name)
+		c.log.Stop()
+	}
+	return !c.log.Full()
+}
+
+// affordRows counts a row as a few cells, and each of its keys too.
+func (c *checker) affordRows(t *table, rows int) bool { return c.afford(t, rows*(4+4*len(t.Keys))) }
 
 func (c *checker) buildTables() {
 	for _, t := range c.tables {
@@ -94,6 +108,9 @@ func (c *checker) buildTable(t *table) {
 		c.applyChanges(t, changes[:end])
 		changes = changes[end:]
 	}
+	if !c.afford(t, len(t.rows)*len(t.columns)/2) { // the other half was counted as the rows were read
+		t.rows = nil
+	}
 	if len(t.Keys) > 0 {
 		t.dropHidden()
 		t.sortPieces()
@@ -113,7 +130,7 @@ func (c *checker) entries(t *table, w layer.Written, grid *syntax.Grid) (entries
 		return nil
 	}
 	columns, ok := c.matchHeader(t, w, grid)
-	if !ok {
+	if !ok || !c.afford(t, len(grid.Rows)*max(len(columns), len(t.columns))/2) {
 		return nil
 	}
 	keyCount := max(len(t.Keys), 1)
@@ -144,7 +161,7 @@ func (c *checker) entries(t *table, w layer.Written, grid *syntax.Grid) (entries
 }
 
 func (c *checker) addRows(t *table, e entry) {
-	if c.log.Full() {
+	if len(t.Keys) == 0 && !c.affordRows(t, 1) || c.log.Full() {
 		return
 	}
 	add := func(name string) *row {
@@ -163,6 +180,9 @@ func (c *checker) addRows(t *table, e entry) {
 		written[i] = at.Text()
 	}
 	for _, box := range c.boxes(t, e) {
+		if !c.affordRows(t, 1) {
+			return
+		}
 		r := add(strings.Join(written, ", "))
 		r.written, r.box = &writtenKeys{box, written}, box
 	}

@@ -53,8 +53,9 @@ const MaxDiagnostics = 100
 
 // Log collects diagnostics. Its zero value is empty.
 type Log struct {
-	list   []*Diagnostic
-	errors int
+	list    []*Diagnostic
+	errors  int
+	stopped bool
 }
 
 // Errorf records an error and returns it, to take a hint.
@@ -82,7 +83,10 @@ func (l *Log) Add(d *Diagnostic) *Diagnostic {
 func (l *Log) Errors() int { return l.errors }
 
 // Full reports whether further diagnostics would go unreported, so that the work can stop.
-func (l *Log) Full() bool { return l.errors > MaxDiagnostics+MaxDiagnostics/2 }
+func (l *Log) Full() bool { return l.stopped || l.errors > MaxDiagnostics+MaxDiagnostics/2 }
+
+// Stop makes the log full, after an error past which no work is worth doing.
+func (l *Log) Stop() { l.stopped = true }
 
 // Sorted returns the diagnostics in source order, once each, up to the limit.
 func (l *Log) Sorted() []*Diagnostic {

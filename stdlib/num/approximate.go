@@ -23,6 +23,14 @@ func (z *Num) approximate(f float64) *Num {
 	return z
 }
 
+// approximateNonzero puts a product that has shrunk to nothing past the limit, as one that overflows is.
+func (z *Num) approximateNonzero(f float64) *Num {
+	if f == 0 {
+		f = math.Inf(1)
+	}
+	return z.approximate(f)
+}
+
 // approximateSum drops what is left when the trusted digits cancel.
 func (z *Num) approximateSum(a, b float64) *Num {
 	sum := a + b
@@ -67,7 +75,7 @@ func (z *Num) Pow(a, b *Num) (*Num, error) {
 		f = -f
 	}
 	if z.approximate(f).TooLarge() || f == 0 && a.Sign() != 0 {
-		return nil, errors.New("this approximate number is too large or too small; the limit is 300 digits")
+		return nil, ErrOutOfReach
 	}
 	return z, nil
 }
@@ -128,7 +136,7 @@ func (z *Num) Log(a, base *Num) (*Num, error) {
 	}
 	f := math.Log(a.Float()) / math.Log(base.Float())
 	if z.approximate(f).TooLarge() {
-		return nil, ErrTooLarge
+		return nil, ErrOutOfReach
 	}
 	guess := Int(int64(math.Round(f)))
 	if power, err := new(Num).Pow(base, guess); err == nil && !a.Approximate() && !power.Approximate() && Cmp(power, a) == 0 {

@@ -18,6 +18,7 @@ const maxBits = MaxDigits*10/3 + 1
 // The ways in which arithmetic can fail.
 var (
 	ErrDivideByZero = errors.New("this divides by zero")
+	ErrOutOfReach   = errors.New("this approximate number is too large or too small; the limit is 300 digits")
 	ErrTooLarge     = errors.New("this number would have more than 1,000 digits, which is the limit")
 )
 
@@ -207,7 +208,7 @@ func (z *Num) Mul(a, b *Num) *Num {
 	case a.Sign() == 0 || b.Sign() == 0:
 		return z.SetInt(0)
 	case a.Approximate() || b.Approximate():
-		return z.approximate(a.Float() * b.Float())
+		return z.approximateNonzero(a.Float() * b.Float())
 	}
 	return z.SetRat(new(big.Rat).Mul(a.Rat(), b.Rat()))
 }
@@ -221,8 +222,10 @@ func (z *Num) Div(a, b *Num) *Num {
 		return nil
 	case small:
 		return z.set(-a.n*b.d, -a.d*b.n)
+	case a.Sign() == 0:
+		return z.SetInt(0)
 	case a.Approximate() || b.Approximate():
-		return z.approximate(a.Float() / b.Float())
+		return z.approximateNonzero(a.Float() / b.Float())
 	}
 	return z.SetRat(new(big.Rat).Quo(a.Rat(), b.Rat()))
 }

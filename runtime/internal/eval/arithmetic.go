@@ -42,6 +42,8 @@ func (m *machine) checkSlow(e *model.Expr, z *num.Num) any {
 	switch {
 	case z == nil:
 		return m.failed(e, num.ErrDivideByZero)
+	case z.TooLarge() && z.Approximate():
+		return m.failed(e, num.ErrOutOfReach)
 	case z.TooLarge():
 		return m.failed(e, num.ErrTooLarge)
 	}
@@ -84,9 +86,9 @@ func (m *machine) arithmetic(e *model.Expr) func(a, b any) any {
 		case model.Div:
 			z = z.Div(x, y)
 		case model.Min:
-			return extreme(x, y, -1)
+			return m.extreme(x, y, -1)
 		default:
-			return extreme(x, y, 1)
+			return m.extreme(x, y, 1)
 		}
 		if z != nil && z.Small() {
 			return z
@@ -95,15 +97,6 @@ func (m *machine) arithmetic(e *model.Expr) func(a, b any) any {
 	}
 }
 
-// extreme returns the higher number if direction is 1, and the lower if it is -1.
-func extreme(x, y *num.Num, direction int) *num.Num {
-	if num.Cmp(y, x) == direction {
-		return y
-	}
-	return x
-}
-
-//go:noinline
 func (m *machine) rounding(e *model.Expr, way num.Direction) func(a, b any) any {
 	return func(a, b any) any {
 		x, step := m.ready(a), m.ready(b)
@@ -163,13 +156,15 @@ func (m *machine) contains(among, x any) any {
 		}
 		low, hasLow := interval.Low.(*num.Num)
 		high, hasHigh := interval.High.(*num.Num)
-		return (!hasLow || num.Cmp(low, x.(*num.Num)) <= 0) && (!hasHigh || num.Cmp(x.(*num.Num), high) <= 0)
+		return (!hasLow || m.compare(low, x.(*num.Num)) <= 0) && (!hasHigh || m.compare(x.(*num.Num), high) <= 0)
 	}
 	items := among.(*model.List).Items
 	m.budget -= len(items)
 	for _, item := range items {
-		if model.Same(item, x) {
+		if m.same(item, x) {
 			return true
+		} else if m.budget < 0 {
+			return m.exhausted()
 		}
 	}
 	return false

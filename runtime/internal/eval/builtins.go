@@ -100,10 +100,10 @@ func (m *machine) clamp(e *model.Expr, x, low, high any) any {
 	if absent := worse(worse(x, low), high); absent != nil {
 		return absent
 	}
-	if num.Cmp(low.(*num.Num), high.(*num.Num)) > 0 {
+	if m.compare(low.(*num.Num), high.(*num.Num)) > 0 {
 		return m.failed(e, errors.New("these limits cross: the low one is above the high one"))
 	}
-	return extreme(extreme(x.(*num.Num), low.(*num.Num), 1), high.(*num.Num), -1)
+	return m.extreme(m.extreme(x.(*num.Num), low.(*num.Num), 1), high.(*num.Num), -1)
 }
 
 func (m *machine) only(e *model.Expr, items []any) any {

@@ -221,7 +221,7 @@ func (s Session) Close() {
 }
 
 // Read returns a value of a frame.
-func (s Session) Read(f *Frame, def *model.Def) any { return s.m.read(f, def) }
+func (s Session) Read(f *Frame, def *model.Def) any { return s.m.handOver(s.m.read(f, def)) }
 
 // Member returns a value of what may be a frame, or else what is absent.
 func (s Session) Member(of any, def *model.Def) any { return s.m.member(of, def) }
@@ -239,7 +239,7 @@ func (m *machine) frameFor(formula *model.Formula, f *Frame) *Frame {
 
 // Formula evaluates a formula of f's part.
 func (s Session) Formula(formula *model.Formula, f *Frame) any {
-	return s.m.formula(formula, s.m.frameFor(formula, f))
+	return s.m.handOver(s.m.formula(formula, s.m.frameFor(formula, f)))
 }
 
 // Odds returns every outcome of a formula with its chance.

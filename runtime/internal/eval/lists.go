@@ -162,9 +162,9 @@ func (m *machine) takeIn(fold folder, total, value any) any {
 		return value
 	}
 	if fold.name == "min" {
-		return extreme(total.(*num.Num), value.(*num.Num), -1)
+		return m.extreme(total.(*num.Num), value.(*num.Num), -1)
 	}
-	return extreme(total.(*num.Num), value.(*num.Num), 1)
+	return m.extreme(total.(*num.Num), value.(*num.Num), 1)
 }
 
 func (m *machine) finish(fold folder, total any) any {
@@ -214,7 +214,15 @@ func (m *machine) pick(e *model.Expr, items []any, count any) any {
 	if failure != nil {
 		return failure
 	}
-	sorted := slices.SortedFunc(slices.Values(items), func(a, b any) int { return num.Cmp(a.(*num.Num), b.(*num.Num)) })
+	sorted := slices.SortedFunc(slices.Values(items), func(a, b any) int {
+		if m.budget < 0 {
+			return 0
+		}
+		return m.compare(a.(*num.Num), b.(*num.Num))
+	})
+	if m.budget < 0 {
+		return m.exhausted()
+	}
 	if e.Is("highest") {
 		slices.Reverse(sorted)
 	}
@@ -255,7 +263,7 @@ func (m *machine) times(e *model.Expr, count any) (int, any) {
 func (m *machine) wholeNumbers(e *model.Expr, low, high *num.Num) any {
 	first := m.number().Round(low, num.One, num.Up)
 	span := m.number().Sub(m.number().Round(high, num.One, num.Down), first)
-	count, failure := m.times(e, extreme(span.Add(span, num.One), num.Zero, 1))
+	count, failure := m.times(e, m.extreme(span.Add(span, num.One), num.Zero, 1))
 	if failure != nil {
 		return failure
 	}

@@ -188,7 +188,7 @@ func (m *machine) condition(e *model.Expr) ast.Node {
 		return binary(m, e, func(x, y any) bool {
 			x, y = m.load(x), m.load(y)
 			m.absent = worse(x, y)
-			return m.absent == nil && model.Same(x, y)
+			return m.absent == nil && m.same(x, y)
 		})
 	case model.In:
 		return binary(m, e, func(x, among any) bool { return m.test(m.contains(m.load(among), m.load(x))) })
@@ -210,6 +210,9 @@ func (m *machine) comparison(op string) func(a, b any) bool {
 		x, y := m.ready(a), m.ready(b)
 		if m.absent = nil; x == nil || y == nil {
 			x, y, m.absent = m.operands(a, b)
+		}
+		if m.absent == nil && (!x.Small() || !y.Small()) {
+			return when[m.compare(x, y)+1]
 		}
 		return m.absent == nil && when[num.Cmp(x, y)+1]
 	}

@@ -89,7 +89,7 @@ func (m *machine) apply(modifier *model.Modifier, amount any, t *tally) {
 		t.value = absent
 		return
 	}
-	if (modifier.Step == model.Becomes || modifier.Step == model.Rounds) && (!model.Same(t.amount, amount) || t.first.Way != modifier.Way) {
+	if (modifier.Step == model.Becomes || modifier.Step == model.Rounds) && (!m.same(t.amount, amount) || t.first.Way != modifier.Way) {
 		t.value = t.conflict("these disagree about `%s`", t.first, t.amount, modifier, amount)
 		return
 	}
@@ -124,15 +124,15 @@ func (m *machine) applyToNumber(site *model.Expr, modifier *model.Modifier, valu
 		}
 		return m.checked(site, m.number().Mul(value, amount))
 	case model.AtLeast:
-		if t.floor == nil || num.Cmp(amount, t.floor) > 0 {
+		if t.floor == nil || m.compare(amount, t.floor) > 0 {
 			t.floor, t.floorBy = amount, modifier
 		}
-		return extreme(value, amount, 1)
+		return m.extreme(value, amount, 1)
 	case model.AtMost:
-		if t.floor != nil && num.Cmp(amount, t.floor) < 0 {
+		if t.floor != nil && m.compare(amount, t.floor) < 0 {
 			return t.conflict("these limits on `%s` cross", t.floorBy, t.floor, modifier, amount)
 		}
-		return extreme(value, amount, -1)
+		return m.extreme(value, amount, -1)
 	case model.Rounds:
 		return m.round(site, value, amount, modifier.Way)
 	}

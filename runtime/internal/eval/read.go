@@ -236,6 +236,7 @@ func (m *machine) named(e *model.Expr, name any) any {
 	if n, isNumber := name.(*num.Num); isNumber {
 		text = string(n.AppendDecimal(nil))
 	}
+	m.budget -= costOfOutcome + costOfItem*len(text)
 	if row := e.Table.Find(text); row != nil {
 		return row
 	}
@@ -252,7 +253,7 @@ func (m *machine) keyed(parts, wanted any) any {
 	items := parts.(*model.List).Items
 	m.budget -= len(items)
 	for _, part := range items {
-		if f, ok := part.(*Frame); ok && f.Scope.Key != nil && model.Same(m.read(f, f.Scope.Key.Unmodified()), wanted) {
+		if f, ok := part.(*Frame); ok && f.Scope.Key != nil && m.same(m.read(f, f.Scope.Key.Unmodified()), wanted) {
 			return f
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 
 	"rules/lang/model"
+	"rules/lang/syntax"
 	"rules/stdlib/dice"
 	"rules/stdlib/num"
 )
@@ -137,16 +138,22 @@ func ended(outcomes []Outcome) bool { return len(outcomes) == 1 && isAbsent(outc
 // fresh counts the outcomes of one fresh evaluation.
 func (m *machine) fresh(body func() any) []Outcome {
 	w := &world{}
-	return m.enumerate(w, func() any { return m.settle(body(), w) })
+	return m.enumerate(w, func() any { return m.settle(body(), w, 0) })
 }
 
 // settle fixes all the named values of a call that was made in w, so that they outlast its path.
-func (m *machine) settle(value any, w *world) any {
+func (m *machine) settle(value any, w *world, depth int) any {
+	if m.budget < 0 && depth > 0 {
+		return m.exhausted()
+	} else if depth > syntax.MaxNesting {
+		m.budget = -1
+		return m.failed(&model.Expr{}, errors.New("calls hold each other more than 100 deep here, which is the limit; does a function call itself?"))
+	}
 	switch v := value.(type) {
 	case *model.List:
 		settled := &model.List{Items: make([]any, len(v.Items))}
 		for i, item := range v.Items {
-			settled.Items[i] = m.settle(item, w)
+			settled.Items[i] = m.settle(item, w, depth)
 		}
 		m.budget -= costOfItem * len(v.Items)
 		return settled
@@ -157,8 +164,8 @@ func (m *machine) settle(value any, w *world) any {
 		settled := m.call(v.Scope, v.Parent, v.slots[:len(v.Scope.Params)]...)
 		settled.settled = true
 		for _, def := range v.Scope.Values {
-			settled.slots[def.Slot] = m.settle(m.read(v, def), w)
-			settled.slots[def.Unmodified().Slot] = m.settle(m.read(v, def.Unmodified()), w)
+			settled.slots[def.Slot] = m.settle(m.read(v, def), w, depth+1)
+			settled.slots[def.Unmodified().Slot] = m.settle(m.read(v, def.Unmodified()), w, depth+1)
 		}
 		return settled
 	}
