@@ -143,11 +143,11 @@ func (m *machine) fresh(body func() any) []Outcome {
 
 // settle fixes all the named values of a call that was made in w, so that they outlast its path.
 func (m *machine) settle(value any, w *world, depth int) any {
-	if m.budget < 0 && depth > 0 {
-		return m.exhausted()
-	} else if depth > syntax.MaxNesting {
+	if depth > syntax.MaxNesting { // a call that holds itself would never end
 		m.budget = -1
-		return m.failed(&model.Expr{}, errors.New("calls hold each other more than 100 deep here, which is the limit; does a function call itself?"))
+	}
+	if m.budget < 0 {
+		return m.exhausted()
 	}
 	switch v := value.(type) {
 	case *model.List:
