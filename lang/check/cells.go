@@ -67,7 +67,6 @@ func (c *checker) columnType(of *model.Column) model.Type {
 func (c *checker) inferColumn(col *column) model.Type {
 	var found model.Type
 	var others []*cell
-	var bare *cell
 	mixed := false
 	for _, r := range col.table.rows {
 		x := col.cellOf(r).lowest()
@@ -75,17 +74,14 @@ func (c *checker) inferColumn(col *column) model.Type {
 			continue
 		}
 		if t := (reader{c, x.Layer, x.mark}).kindOf(x.Place.Text()); t.Kind != model.Text {
-			if t.Kind == model.Number && len(t.Unit) == 0 && !t.Zero {
-				bare = x
-			}
 			mixed = mixed || len(t.Unit) > 0 && len(found.Unit) > 0 && !model.Interchangeable(t, found)
 			found = widen(found, t)
 		} else {
 			others = append(others, x)
 		}
 	}
-	if mixed && bare != nil {
-		c.log.Errorf(bare.Place, "this number has no unit, and the others in `%s` have several", col.Name).Hintf("give it one, or head the column `%s: %s`", col.Name, found.Unit)
+	if mixed {
+		c.refuseBareNumbers(col, found)
 	}
 	switch {
 	case found.Kind != model.Any && (!found.Zero || others == nil):
@@ -101,6 +97,17 @@ func (c *checker) inferColumn(col *column) model.Type {
 		return textType
 	}
 	return found
+}
+
+// refuseBareNumbers is for a column without a type whose cells are in several units.
+func (c *checker) refuseBareNumbers(col *column, found model.Type) {
+	for _, r := range col.table.rows {
+		for x := col.cellOf(r); x != nil; x = x.below {
+			if t := (reader{c, x.Layer, x.mark}).kindOf(x.Place.Text()); t.Kind == model.Number && len(t.Unit) == 0 && !t.Zero {
+				c.log.Errorf(x.Place, "this number has no unit, and the others in `%s` have several", col.Name).Hintf("give it one, or head the column `%s: %s`", col.Name, found.Unit)
+			}
+		}
+	}
 }
 
 func (c *checker) inferFormulas(col *column, cells []*cell) model.Type {

@@ -279,6 +279,9 @@ func (c *checker) declareType(def *model.Def, p *pending) {
 		switch head := item.Head.(type) {
 		case *syntax.Input:
 			name = head.Type
+			if n, ok := head.Default.(*syntax.Number); ok && name == nil && n.Unit != nil && item != p.item && item.Below == nil {
+				name = &syntax.TypeName{Span: n.Span, Terms: n.Unit} // designs give bare numbers in the first default's unit
+			}
 		case *syntax.Value:
 			name = head.Type
 		}

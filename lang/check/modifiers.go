@@ -29,7 +29,11 @@ func (c *checker) aimModifiers() (modifiers []aimed) {
 			if !isModifier || c.log.Full() || !c.wellFormed(item, head) {
 				continue
 			}
-			target, route := c.target(envOf(item.Written, b.Block), head.Target)
+			in := envOf(item.Written, b.Block)
+			for below := item.Below; below != nil; below = below.Below {
+				in.via = below.Via // in a copy, the target is still what the inherited modifier meant
+			}
+			target, route := c.target(in, head.Target)
 			if target == nil {
 				continue
 			}

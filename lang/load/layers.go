@@ -61,7 +61,20 @@ func (l *Layer) ReadTable(ref string) (*source.File, error) {
 	if target := l.in.resolve(name); !fs.ValidPath(target) || home != "." && !strings.HasPrefix(target, home+"/") {
 		return nil, errors.New("a table file must be in the ruleset's own folder")
 	}
-	return l.read(name)
+	file, err := l.read(name)
+	if err != nil {
+		var tables []string
+		entries, _ := fs.ReadDir(l.in.fs(), l.dir) // a folder that cannot be listed offers no hint
+		for _, entry := range entries {
+			if hasExt(entry.Name(), ".csv") {
+				tables = append(tables, entry.Name())
+			}
+		}
+		if near := source.Nearest(ref, tables); near != "" && !slices.Contains(tables, ref) {
+			err = fmt.Errorf("%w; did you mean `%s`?", err, near) //nolint:staticcheck // a question, for the user
+		}
+	}
+	return file, err
 }
 
 func (l *Layer) read(name string) (*source.File, error) {

@@ -27,21 +27,25 @@ func sizeOf(value any) (size int) {
 
 func (m *machine) compare(x, y *num.Num) int {
 	if !x.Small() || !y.Small() {
-		m.budget -= 2 * (x.Words() + y.Words())
+		m.budget -= sizeOf(x) + sizeOf(y)
 	}
 	return num.Cmp(x, y)
 }
 
 // extreme returns the higher number if direction is 1, and the lower if it is -1.
 func (m *machine) extreme(x, y *num.Num, direction int) *num.Num {
-	if m.compare(y, x) == direction {
+	if !x.Small() || !y.Small() {
+		m.budget -= sizeOf(x) + sizeOf(y)
+	}
+	if num.Cmp(y, x) == direction {
 		return y
 	}
 	return x
 }
 
 func (m *machine) same(x, y any) bool {
-	if _, isRow := x.(*model.Row); isRow {
+	switch x.(type) {
+	case *model.Row, bool:
 		return x == y
 	}
 	m.budget -= sizeOf(x) + sizeOf(y)
@@ -50,12 +54,17 @@ func (m *machine) same(x, y any) bool {
 
 // handOver charges for a list that leaves the evaluator, to be printed.
 func (m *machine) handOver(value any) any {
-	if list, isList := value.(*model.List); isList && m.world == nil {
-		if m.budget < 0 || m.spend(costOfItem*sizeOf(list)) != nil {
-			return m.exhausted()
-		}
+	if _, isList := value.(*model.List); isList {
+		return m.handOverList(value)
 	}
 	return value
+}
+
+func (m *machine) handOverList(list any) any {
+	if m.world == nil && (m.budget < 0 || m.spend(costOfItem*sizeOf(list)) != nil) {
+		return m.exhausted()
+	}
+	return list
 }
 
 // Afford charges for work that the caller does, and reports whether any budget is left.
