@@ -164,3 +164,13 @@ func TestARulesetCannotHaveAnotherFileQuoted(t *testing.T) {
 		}
 	}
 }
+
+func TestADecimalCommaInAFormulaIsNotThousands(t *testing.T) {
+	files := fstest.MapFS{
+		"r.rules": {Data: []byte("ruleset \"R\"\ntable t from \"t.csv\"")},
+		"t.csv":   {Data: []byte("name;a;b: number\nOak;0,5;1,500 * a\n")},
+	}
+	if _, err := (&runtime.Library{FS: files}).LoadWithExamples("./r"); err == nil || !strings.Contains(err.Error(), "decimal commas") {
+		t.Errorf("got %v, want a refusal", err)
+	}
+}

@@ -67,21 +67,16 @@ func (c *checker) columnType(of *model.Column) model.Type {
 func (c *checker) inferColumn(col *column) model.Type {
 	var found model.Type
 	var others []*cell
-	mixed := false
 	for _, r := range col.table.rows {
 		x := col.cellOf(r).lowest()
 		if x == nil {
 			continue
 		}
 		if t := (reader{c, x.Layer, x.mark}).kindOf(x.Place.Text()); t.Kind != model.Text {
-			mixed = mixed || len(t.Unit) > 0 && len(found.Unit) > 0 && !model.Interchangeable(t, found)
-			found = widen(found, t)
+			found = col.widen(found, t)
 		} else {
 			others = append(others, x)
 		}
-	}
-	if mixed {
-		c.refuseBareNumbers(col, found)
 	}
 	switch {
 	case found.Kind != model.Any && (!found.Zero || others == nil):
@@ -99,15 +94,15 @@ func (c *checker) inferColumn(col *column) model.Type {
 	return found
 }
 
-// refuseBareNumbers is for a column without a type whose cells are in several units.
-func (c *checker) refuseBareNumbers(col *column, found model.Type) {
-	for _, r := range col.table.rows {
-		for x := col.cellOf(r); x != nil; x = x.below {
-			if t := (reader{c, x.Layer, x.mark}).kindOf(x.Place.Text()); t.Kind == model.Number && len(t.Unit) == 0 && !t.Zero {
-				c.log.Errorf(x.Place, "this number has no unit, and the others in `%s` have several", col.Name).Hintf("give it one, or head the column `%s: %s`", col.Name, found.Unit)
-			}
-		}
+// unitless refuses a bare number in a column that has no type and cells in several units.
+func (r reader) unitless(col *column, text string) *source.Diagnostic {
+	if !col.mixed {
+		return nil
 	}
+	if t := r.kindOf(text); t.Kind != model.Number || len(t.Unit) > 0 || t.Zero {
+		return nil
+	}
+	return source.Errorf(nowhere, "`%s` has no unit, and the others in `%s` have several", text, col.Name).Hintf("give it one, or head the column `%s: %s`", col.Name, col.Type.Unit)
 }
 
 func (c *checker) inferFormulas(col *column, cells []*cell) model.Type {
@@ -144,7 +139,8 @@ func (r reader) kindOf(text string) model.Type {
 }
 
 // widen joins the types of two cells in a way that does not depend on their order. The smaller unit wins.
-func widen(a, b model.Type) model.Type {
+func (col *column) widen(a, b model.Type) model.Type {
+	col.mixed = col.mixed || len(a.Unit) > 0 && len(b.Unit) > 0 && !model.Interchangeable(a, b)
 	switch {
 	case a.Kind == model.Any || a.Zero && b.Kind == model.Number:
 		return b
@@ -196,6 +192,11 @@ func (c *checker) cellEnv(col *column, x *cell) env {
 
 func (c *checker) cellFormula(col *column, x *cell, want *model.Type) {
 	node, mistake := syntax.ParseFormula(x.Place)
+	for _, t := range syntax.Scan(x.Place.Text()) {
+		if digits := t.In(x.Place.Text()); x.mark != syntax.Point && t.Kind == syntax.Digits && strings.Contains(digits, ",") {
+			mistake = source.Errorf(x.Place, "`%s` is not clear in a file that may have decimal commas", digits).Hintf("in a formula, write decimals with a point, and leave out the thousands mark")
+		}
+	}
 	if mistake != nil {
 		c.log.Add(mistake)
 		node = &syntax.Name{Span: x.Place.Span, Key: "none"}
@@ -218,7 +219,12 @@ func (c *checker) checkCell(col *column, x *cell) {
 		}
 		return
 	}
-	value, mistake, mayCompute := reader{c, x.Layer, x.mark}.literal(text, col.Type)
+	read := reader{c, x.Layer, x.mark}
+	if mistake := read.unitless(col, text); mistake != nil {
+		mistake.Place = x.Place
+		c.log.Add(mistake)
+	}
+	value, mistake, mayCompute := read.literal(text, col.Type)
 	if n, isNumber := value.(*num.Num); isNumber && col.Type.Whole && !n.Whole() {
 		c.log.Errorf(x.Place, "`%s` holds whole numbers, and this has a fraction", col.Name)
 	}

@@ -16,6 +16,7 @@ type column struct {
 	fallback *cell // its default
 	typed    bool
 	started  bool
+	mixed    bool // it has no type, and cells in several units
 }
 
 func findColumn(t *model.Table, key string) *model.Column {

@@ -63,7 +63,7 @@ func (c *checker) keyRange(col *column, text string, at source.Place, e entry) (
 	case t.Kind == model.Any:
 		return keys.Range{}, nil
 	case t.Is(model.Number):
-		return read.numberRange(text, t)
+		return read.numberRange(text, col)
 	case t.Is(model.RowOf) && t.Table.Find(syntax.Unquote(text)) == nil:
 		if t.Table.Implied && (e.w.Verb == syntax.Extend || e.w.Stmt == col.table.item.Stmt) {
 			row := &model.Row{Origin: model.Origin{Place: at, Layer: e.w.Layer}, Table: t.Table, Name: syntax.Unquote(text), Number: num.Int(int64(len(t.Table.Rows)))}
@@ -116,7 +116,7 @@ func withUnitOf(high, low string, mark syntax.DecimalMark) string {
 	return low + " " + to.Unit
 }
 
-func (r reader) numberRange(text string, t model.Type) (keys.Range, *source.Diagnostic) {
+func (r reader) numberRange(text string, col *column) (keys.Range, *source.Diagnostic) {
 	sign, low, high := rangeEnds(text)
 	low = withUnitOf(high, low, r.mark)
 	var ends [2]*num.Num
@@ -124,7 +124,10 @@ func (r reader) numberRange(text string, t model.Type) (keys.Range, *source.Diag
 		if end == "" {
 			continue
 		}
-		value, mistake, _ := r.number(end, t)
+		if mistake := r.unitless(col, end); mistake != nil {
+			return keys.Range{}, mistake
+		}
+		value, mistake, _ := r.number(end, col.Type)
 		if mistake != nil {
 			return keys.Range{}, mistake.Hintf("a key is a number, a range such as `3..9` or `10+`, a bound such as `<= 20`, or `*`")
 		}
@@ -158,7 +161,7 @@ func (c *checker) inferKey(col *column) {
 	for _, text := range texts {
 		if pieces := splitList(text, func(string) bool { return false }); len(pieces) > 0 && text != "*" && !col.typed {
 			_, low, high := rangeEnds(pieces[0])
-			found = widen(found, reader{c, col.Layer, t.grid.Mark}.kindOf(syntax.Trim(cmp.Or(withUnitOf(high, low, t.grid.Mark), high))))
+			found = col.widen(found, reader{c, col.Layer, t.grid.Mark}.kindOf(syntax.Trim(cmp.Or(withUnitOf(high, low, t.grid.Mark), high))))
 		}
 	}
 	if found.Kind == model.Number || found.Kind == model.Bool {
