@@ -101,7 +101,11 @@ func resolve(rules *model.Ruleset, block *model.Block, file *source.File, steps 
 		case def.Kind == model.Part:
 			return nil, source.Errorf(at, "a `%s` cannot hold another", def.Name)
 		default:
-			return nil, source.Errorf(at, "`%s` is worked out by the rules, so a design cannot set it", def.Name).Also(def.Place, "declared here")
+			mistake := source.Errorf(at, "`%s` is worked out by the rules, so a design cannot set it", def.Name).Also(def.Place, "declared here")
+			if def.Below != nil {
+				mistake.Hintf("if the override was meant to change an input's default, write `override input %s = …`", def.Name)
+			}
+			return nil, mistake
 		}
 		block = def.Inner
 	}

@@ -25,6 +25,9 @@ func (m *machine) list(e *model.Expr, items []any) any {
 func (m *machine) gather(e *model.Expr, items *[]any, value any) any {
 	switch v := value.(type) {
 	case *model.List:
+		if size := len(*items) + len(v.Items); size > cap(*items) && size < largestChunk/16 {
+			*items = append(m.slots.take(2 * size)[:0], *items...)
+		}
 		*items = append(*items, v.Items...)
 	case *model.Absent:
 		if v != model.None {
@@ -53,13 +56,17 @@ func (m *machine) flatten(e *model.Expr, values []any) any {
 // loop is a `for`, ready to run.
 type loop struct {
 	*model.Expr
-	body, filter piece
-	field        *model.Def // if the body only reads this of each part
+	body  piece      // under its filter, so that an item takes one run
+	field *model.Def // if it only reads this of each part
 }
 
 func (m *machine) newLoop(e *model.Expr) *loop {
-	l := &loop{Expr: e, body: piece{expr: e.Args[1]}, filter: piece{expr: e.Args[2]}}
-	if body := e.Args[1]; body.Op == model.Member && body.Args[0].Op == model.Read && body.Args[0].Def == e.Def && m.trace == nil {
+	body, filter := e.Args[1], e.Args[2]
+	if filter != nil {
+		return &loop{Expr: e, body: piece{expr: &model.Expr{Op: model.If, Args: []*model.Expr{filter, body, {Op: model.Const, Value: noItems}}}}}
+	}
+	l := &loop{Expr: e, body: piece{expr: body}}
+	if body.Op == model.Member && body.Args[0].Op == model.Read && body.Args[0].Def == e.Def && m.trace == nil {
 		l.field = body.Def
 	}
 	return l
@@ -67,23 +74,12 @@ func (m *machine) newLoop(e *model.Expr) *loop {
 
 // each evaluates a loop for one item. What the filter leaves out gives an empty list.
 func (m *machine) each(l *loop, f *Frame, item any) any {
-	if f.slots[l.Def.Slot] = item; m.trace != nil {
-		m.trace.open(&Step{Loop: l.Expr, Args: []any{item}})
-		return m.trace.close(m.filtered(l, f, item))
-	}
-	return m.filtered(l, f, item)
-}
-
-func (m *machine) filtered(l *loop, f *Frame, item any) any {
-	if l.filter.expr != nil {
-		if keep := m.piece(&l.filter, f); keep == false {
-			return noItems
-		} else if keep != true {
-			return keep
-		}
-	}
-	if l.field != nil {
+	switch f.slots[l.Def.Slot] = item; {
+	case l.field != nil:
 		return m.member(item, l.field)
+	case m.trace != nil:
+		m.trace.open(&Step{Loop: l.Expr, Args: []any{item}})
+		return m.trace.close(m.piece(&l.body, f))
 	}
 	return m.piece(&l.body, f)
 }
@@ -199,14 +195,21 @@ func (m *machine) ofList(e *model.Expr, f func(items []any, args []any) any) ast
 }
 
 func (m *machine) distinct(items []any) any {
-	seen, kept := map[string]bool{}, &model.List{}
+	const short = 16
+	seen, kept := map[string]bool{}, m.slots.take(len(items))[:0]
 	for _, item := range items {
+		if len(items) <= short { // comparing each pair is quicker than making keys
+			if !slices.ContainsFunc(kept, func(other any) bool { return m.same(item, other) }) {
+				kept = append(kept, item)
+			}
+			continue
+		}
 		if m.key = appendKey(m.key[:0], item); !seen[string(m.key)] {
-			seen[string(m.key)], kept.Items = true, append(kept.Items, item)
+			seen[string(m.key)], kept = true, append(kept, item)
 		}
 		m.budget -= len(m.key)
 	}
-	return kept
+	return m.newList(kept)
 }
 
 func (m *machine) pick(e *model.Expr, items []any, count any) any {
