@@ -85,7 +85,7 @@ func (p *parser) cut(commasEnd, formulas bool) []Token {
 			case '{', '}':
 				return head
 			case ',':
-				if commasEnd && brackets <= 0 && !p.betweenDigits(t) {
+				if commasEnd && brackets <= 0 && !p.betweenDigits(head, t) {
 					return head
 				}
 			}
@@ -98,8 +98,8 @@ func (p *parser) cut(commasEnd, formulas bool) []Token {
 }
 
 // betweenDigits keeps 1,5 together, to be refused as one value rather than read as two.
-func (p *parser) betweenDigits(comma Token) bool {
-	return comma.Start > 0 && isDigit(p.file.Text, int(comma.Start)-1) && isDigit(p.file.Text, int(comma.End))
+func (p *parser) betweenDigits(before []Token, comma Token) bool {
+	return len(before) > 0 && before[len(before)-1].Kind == Digits && before[len(before)-1].End == comma.Start && isDigit(p.file.Text, int(comma.End))
 }
 
 // ruleGrammar chooses the grammar for the head of a statement in a rule file.

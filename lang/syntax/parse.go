@@ -161,7 +161,7 @@ func (p *parser) statement(kind braces, depth int) *Stmt {
 	before := p.tokens
 	if p.skipBlank(); !p.at('{') {
 		opens := mistake == nil && g.braces == ruleBraces && g != valueGrammar && stmt.Verb != Remove
-		if opens && len(p.tokens) > 0 && !p.at('}') && !p.at(',') && p.indent(int(p.tokens[0].Start)) > p.indent(stmt.Start)+1 {
+		if opens && len(p.tokens) > 0 && !p.at('}') && !p.at(',') && p.indentedUnder(stmt.Start, int(p.tokens[0].Start)) {
 			p.log.Errorf(stmt.Place, "the lines under this are indented, but without braces they do not belong to it").Hintf("put `{` here, and `}` after them")
 		}
 		p.tokens = before
@@ -195,12 +195,18 @@ func (p *parser) skipMoreWords() bool {
 	return true
 }
 
-// indent returns how far the line that holds an offset is indented. A tab counts as two spaces.
-func (p *parser) indent(offset int) int {
-	line := p.file.Text[max(offset-1000, 0):offset]
-	line = line[strings.LastIndexByte(line, '\n')+1:]
-	margin := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-	return len(margin) + strings.Count(margin, "\t")
+// indentedUnder reports whether two offsets each open a line, the second further in. A tab counts as two spaces.
+func (p *parser) indentedUnder(first, second int) bool {
+	var widths [2]int
+	for i, offset := range []int{first, second} {
+		before := p.file.Text[:offset]
+		line := strings.TrimRight(before, " \t")
+		if line != "" && !strings.HasSuffix(line, "\n") {
+			return false
+		}
+		widths[i] = len(before) - len(line) + strings.Count(before[len(line):], "\t")
+	}
+	return widths[1] > widths[0]+1
 }
 
 func (p *parser) cutHead(kind braces, depth int) (*grammar, []Token) {
