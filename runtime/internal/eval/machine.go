@@ -56,6 +56,7 @@ type activation struct {
 	vm      *vm.VM
 	formula *model.Formula // nil for a piece of one
 	frame   *Frame
+	budget  int // as it began
 }
 
 func newMachine() *machine {
@@ -96,11 +97,14 @@ func (m *machine) spend(steps int) any {
 	return m.exhausted()
 }
 
-// exhausted blames the outermost formula, since the innermost is only where the budget happened to end.
+// exhausted blames the innermost formula that spent half the budget, or else the outermost.
+// The one that is running may only be where the budget happened to end.
 func (m *machine) exhausted() any {
 	var at source.Place
-	if m.depth > 0 && m.running[0].formula != nil {
-		at = m.running[0].formula.Place
+	for i, a := range m.running[:min(m.depth, 100)] {
+		if a.formula != nil && (i == 0 || a.budget > MaxSteps/2) {
+			at = a.formula.Place
+		}
 	}
 	return fail(at, "%v", ErrTooMuchWork)
 }
@@ -160,7 +164,7 @@ func (m *machine) run(program *vm.Program, formula *model.Formula, f *Frame) any
 		m.running = append(m.running, activation{vm: &vm.VM{}})
 	}
 	a, outer := &m.running[m.depth], m.frame
-	a.formula, a.frame, m.frame = formula, f, f
+	a.formula, a.frame, a.budget, m.frame = formula, f, m.budget, f
 	m.depth++
 	value, err := a.vm.Run(program, nil)
 	m.depth--
@@ -175,7 +179,7 @@ func (m *machine) tooDeep() any {
 	seen := map[activation]int{}
 	var last source.Place
 	for i, a := range slices.Backward(m.running[max(m.depth-1024, 0):m.depth]) {
-		if a.vm = nil; a.formula == nil {
+		if a.vm, a.budget = nil, 0; a.formula == nil {
 			continue
 		}
 		last = a.formula.Place
