@@ -33,10 +33,11 @@ func (Disk) Name(path string) string {
 		path = absolute
 	}
 	// A Windows share is one element, backslashes and all, so no path in a file can name another computer.
-	if volume := filepath.VolumeName(path); len(volume) > len("C:") {
+	volume := filepath.VolumeName(path)
+	if len(volume) > len("C:") {
 		return strings.TrimSuffix(volume+filepath.ToSlash(path[len(volume):]), "/")
 	}
-	return load.Join(".", path)
+	return load.Join(".", strings.ToUpper(volume)+path[len(volume):]) // editors send a drive's letter in lower case
 }
 
 // OSPath returns the operating system's path for a name.
