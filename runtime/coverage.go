@@ -8,6 +8,7 @@ import (
 
 	"rules/lang/model"
 	"rules/lang/source"
+	"rules/lang/syntax"
 	"rules/lang/walk"
 	"rules/runtime/internal/eval"
 )
@@ -64,7 +65,7 @@ func (r *Ruleset) Coverage(layer int) []Goal {
 	walk.Formulas(r.model, func(f *model.Formula, _ *model.Def) {
 		f.Root.Walk(func(e *model.Expr) bool {
 			if e.Op == model.If {
-				name := "if " + oneLine(e.Args[0].Place.Text())
+				name := "if " + syntax.OneLine(e.Args[0].Place.Text())
 				add(f.Origin, e.Place, true, GoalBranch, name+": then")
 				add(f.Origin, e.Place, false, GoalBranch, name+": else")
 			}

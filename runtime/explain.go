@@ -7,6 +7,7 @@ import (
 
 	"rules/lang/model"
 	"rules/lang/source"
+	"rules/lang/syntax"
 	"rules/runtime/internal/eval"
 )
 
@@ -109,20 +110,20 @@ func (e *Explanation) from(o model.Origin) *Explanation {
 
 func overridden(origins []model.Origin) (all []Overridden) {
 	for _, o := range origins {
-		all = append(all, Overridden{oneLine(o.Place.Text()), o.Layer.Title, locate(o.Place)})
+		all = append(all, Overridden{syntax.OneLine(o.Place.Text()), o.Layer.Title, locate(o.Place)})
 	}
 	return all
 }
 
 func (x explainer) formula(step *eval.Step, formula *model.Formula, f *eval.Frame) *Explanation {
-	e := &Explanation{Kind: StepFormula, Name: oneLine(formula.Place.Text()), Part: addressOf(f), Value: Value{step.Value, &formula.Root.Type}}
+	e := &Explanation{Kind: StepFormula, Name: syntax.OneLine(formula.Place.Text()), Part: addressOf(f), Value: Value{step.Value, &formula.Root.Type}}
 	x.work(e, formula.Place, step.Steps)
 	return e.from(formula.Origin)
 }
 
 // work gives e the formula at a place, and the steps that evaluated it.
 func (x explainer) work(e *Explanation, at source.Place, steps []*eval.Step) {
-	e.Formula, e.Filled = oneLine(at.Text()), fill(at, steps, Value.String)
+	e.Formula, e.Filled = syntax.OneLine(at.Text()), fill(at, steps, Value.String)
 	seen := map[any]bool{}
 	for _, inner := range x.under(steps, nil) {
 		var identity any = inner
@@ -154,7 +155,7 @@ func (x explainer) under(steps []*eval.Step, all []*Explanation) []*Explanation 
 				all = append(x.under(step.Steps, all), (&Explanation{Kind: StepRow, Name: e.Table.Name + "[" + row.Name + "]", Value: Value{row, &e.Type}}).from(row.Origin))
 			}
 		case e.Is("round", "round_up", "round_down") && step.Args != nil:
-			rounding := &Explanation{Kind: StepRounding, Name: "rounding", Value: Value{step.Value, &e.Type}, Formula: oneLine(e.Place.Text()), Location: locate(e.Place)}
+			rounding := &Explanation{Kind: StepRounding, Name: "rounding", Value: Value{step.Value, &e.Type}, Formula: syntax.OneLine(e.Place.Text()), Location: locate(e.Place)}
 			rounding.Filled = describeRounding(e, step.Args[0], step.Args[1])
 			all = append(x.under(step.Steps, all), rounding)
 		case e.Is("roll") && step.Args != nil:
@@ -224,7 +225,7 @@ func (x explainer) value(f *eval.Frame, def *model.Def, value any) *Explanation 
 	}
 	x.values[valueKey{f, def}] = e.from(def.Origin)
 	for below := def.Below; below != nil; below = below.Below {
-		e.Overrode = append(e.Overrode, Overridden{oneLine(below.Stmt.Text()), below.Layer.Title, locate(below.Place)})
+		e.Overrode = append(e.Overrode, Overridden{syntax.OneLine(below.Stmt.Text()), below.Layer.Title, locate(below.Place)})
 	}
 	if def.Kind == model.Input || def.Kind == model.Option || def.Kind == model.Ruling {
 		e.Kind, e.Input = StepDefault, strings.TrimPrefix(e.Part+"."+def.Path, ".")
@@ -289,7 +290,7 @@ func (x explainer) modifier(target *Explanation, f *eval.Frame, def *model.Def, 
 		target.Kind, target.Input, target.Formula, target.Filled, target.Overrode, target.Steps = StepValue, "", "", "", nil, []*Explanation{&base}
 	}
 	m := step.Modifier
-	e := &Explanation{Kind: StepModifier, Name: oneLine(m.Place.Text()), Value: Value{step.Value, &m.Amount.Root.Type}, Total: Value{step.Total, &def.Type}, Overrode: overridden(m.Replaced)}
+	e := &Explanation{Kind: StepModifier, Name: syntax.OneLine(m.Place.Text()), Value: Value{step.Value, &m.Amount.Root.Type}, Total: Value{step.Total, &def.Type}, Overrode: overridden(m.Replaced)}
 	if m.Amount.Root.Op != model.Const {
 		x.work(e, m.Amount.Place, step.Steps)
 	}

@@ -10,26 +10,6 @@ import (
 	"rules/runtime/internal/eval"
 )
 
-// oneLine joins a formula that runs over several lines, and drops its comments.
-func oneLine(text string) string {
-	if !strings.ContainsAny(text, "\n#") {
-		return text
-	}
-	var b strings.Builder
-	end := int32(0)
-	for _, t := range syntax.Scan(text) {
-		if t.Kind == syntax.Comment || t.Kind == syntax.Newline {
-			continue
-		}
-		if t.Start > end && b.Len() > 0 {
-			b.WriteByte(' ')
-		}
-		b.WriteString(text[t.Start:t.End])
-		end = t.End
-	}
-	return b.String()
-}
-
 // filledIn reports whether a step is written as its value, rather than as a call on its own filled-in arguments.
 func filledIn(e *model.Expr) bool {
 	return e.Place.File != nil && !e.Is("round", "round_up", "round_down") && e.Type.Kind != model.PartOf && e.Op != model.Lookup
@@ -60,7 +40,7 @@ func (p Problem) Numbers() (read []Named) {
 	}
 	traced, _ := p.origin.trace()
 	for _, step := range readings(p.origin.formula.Place, traced.Steps) {
-		name := oneLine(step.Expr.Place.Text())
+		name := syntax.OneLine(step.Expr.Place.Text())
 		if !slices.ContainsFunc(read, func(n Named) bool { return n.Name == name }) {
 			read = append(read, Named{name, Value{step.Value, &step.Expr.Type}})
 		}
@@ -88,7 +68,7 @@ func fill(at source.Place, steps []*eval.Step, show func(Value) string) string {
 	if at.File == nil {
 		return ""
 	}
-	return oneLine(text.String() + at.File.Text[done:at.End])
+	return syntax.OneLine(text.String() + at.File.Text[done:at.End])
 }
 
 func describeRounding(e *model.Expr, number, step any) string {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rules/lang/model"
+	"rules/lang/syntax"
 	"rules/runtime/internal/eval"
 	"rules/stdlib/num"
 )
@@ -99,7 +100,7 @@ func (r *Result) unmet(trial *eval.Evaluation, f *eval.Frame, option *model.Def)
 
 		s, tried := trial.Open(), trial.Frames[f.Serial]
 		if holds := s.Formula(check.Cond, tried); holds == false || holds == any(model.None) {
-			message := "needs " + oneLine(check.Cond.Place.Text())
+			message := "needs " + syntax.OneLine(check.Cond.Place.Text())
 			if check.Message != nil {
 				if text, ok := s.Formula(check.Message, tried).(string); ok {
 					message = text

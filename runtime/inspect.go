@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"rules/lang/model"
+	"rules/lang/syntax"
 	"rules/stdlib/num"
 )
 
@@ -10,7 +11,7 @@ func (l Line) Formula() string {
 	if l.origin.formula == nil {
 		return ""
 	}
-	return oneLine(l.origin.formula.Place.Text())
+	return syntax.OneLine(l.origin.formula.Place.Text())
 }
 
 // Part returns the address of the inner part that the line is about, or "".
@@ -38,9 +39,6 @@ func (v Value) Same(other Value) bool {
 	}
 	return v.v == other.v || v.Exact() == other.Exact()
 }
-
-// OneLine returns a piece of a rule file on one line, without its comments.
-func OneLine(text string) string { return oneLine(text) }
 
 // ValueOf wraps a constant of a Ruleset's Model, such as a cell or a default.
 func ValueOf(constant any, t model.Type) Value { return Value{constant, &t} }

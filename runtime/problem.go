@@ -96,6 +96,11 @@ func (e *Error) Error() string {
 	return strings.Join(lines, "\n")
 }
 
+// Errorf returns an *Error with one mistake, and a hint on how to mend it.
+func Errorf(hint, format string, args ...any) error {
+	return &Error{Problems: []Problem{{Severity: SeverityError, Message: fmt.Sprintf(format, args...), Hint: hint}}}
+}
+
 // Problems returns the problems in an error, making one if it is not an *Error.
 func Problems(err error) []Problem {
 	if e, ok := errors.AsType[*Error](err); ok {

@@ -259,7 +259,7 @@ func (r *Result) problem(s eval.Session, f eval.Finding) Problem {
 		p.Message, _ = r.need(s, f.Frame, f.Check.Message).(string)
 	}
 	if p.Message == "" {
-		p.Message = "needs " + oneLine(f.Check.Cond.Place.Text())
+		p.Message = "needs " + syntax.OneLine(f.Check.Cond.Place.Text())
 	}
 	return p
 }

@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"rules/lang/source"
 	"rules/lang/syntax"
@@ -126,7 +125,7 @@ func (g *gaps) between(a, b syntax.Token) string {
 		return ""
 	case written != "", isOperatorWord(left), isOperatorWord(right):
 		return " "
-	case b.Kind != syntax.Symbol && (a.Kind != syntax.Symbol && !isCurrency(left) || left == ")" || left == "]" || left == "%"):
+	case b.Kind != syntax.Symbol && (a.Kind != syntax.Symbol && !syntax.IsCurrency(left) || left == ")" || left == "]" || left == "%"):
 		return " "
 	}
 	return ""
@@ -146,9 +145,4 @@ func isOperatorWord(word string) bool {
 		return true
 	}
 	return false
-}
-
-func isCurrency(word string) bool {
-	r, _ := utf8.DecodeRuneInString(word)
-	return unicode.Is(unicode.Sc, r)
 }

@@ -156,31 +156,17 @@ func Step(m *syntax.Modifier) string {
 
 // identify returns the namespace of a declaration and the path to it, which is empty if it has no name.
 func identify(head any) (Space, []syntax.Name) {
+	path := syntax.PathOf(head)
 	switch head := head.(type) {
-	case *syntax.Input:
-		return Names, []syntax.Name{head.Name}
-	case *syntax.Value:
-		return Names, head.Path.Names
-	case *syntax.Table:
-		return Names, []syntax.Name{head.Name}
-	case *syntax.Choice:
-		return Names, []syntax.Name{head.Name}
-	case *syntax.Part:
-		return Names, []syntax.Name{head.Name}
-	case *syntax.Option:
-		return Names, []syntax.Name{head.Name}
-	case *syntax.When:
-		return Names, []syntax.Name{head.Name}
-	case *syntax.Broken:
-		return Names, []syntax.Name{head.Name}
-	case *syntax.Target:
-		return Names, head.Path.Names
 	case *syntax.Check:
-		return Checks, head.Path.Names
+		return Checks, path
 	case *syntax.Unit:
-		return Units, head.Names[:1]
+		return Units, path
 	case *syntax.Modifier:
 		return Modifiers, []syntax.Name{{Span: head.Target.Span, Text: head.Target.Last().Text, Key: head.Target.Key() + " " + Step(head)}}
 	}
-	return Notes, nil
+	if path == nil {
+		return Notes, nil
+	}
+	return Names, path
 }

@@ -236,3 +236,32 @@ type Header struct {
 	Type    *TypeName `parser:"(':' @@)?"`
 	Default *Raw      `parser:"('=' @@)?"`
 }
+
+// PathOf returns the path to what the head of a rule file's statement declares, amends or removes by name, or nil.
+func PathOf(head any) []Name {
+	switch head := head.(type) {
+	case *Part:
+		return []Name{head.Name}
+	case *Option:
+		return []Name{head.Name}
+	case *When:
+		return []Name{head.Name}
+	case *Input:
+		return []Name{head.Name}
+	case *Table:
+		return []Name{head.Name}
+	case *Choice:
+		return []Name{head.Name}
+	case *Broken:
+		return []Name{head.Name}
+	case *Unit:
+		return head.Names[:1]
+	case *Value:
+		return head.Path.Names
+	case *Check:
+		return head.Path.Names
+	case *Target:
+		return head.Path.Names
+	}
+	return nil
+}

@@ -161,7 +161,7 @@ func (c *cursor) conditional(start source.Span) Expr {
 func (c *cursor) operand() Expr {
 	t := c.Peek()
 	switch start := spanOf(t); {
-	case kindOf(t) == Digits, isCurrency(t.Value):
+	case kindOf(t) == Digits, IsCurrency(t.Value):
 		return c.number()
 	case kindOf(t) == Roll:
 		return c.dice()

@@ -11,7 +11,8 @@ import (
 	"rules/stdlib/unit"
 )
 
-func isCurrency(s string) bool {
+// IsCurrency reports whether s is one currency sign.
+func IsCurrency(s string) bool {
 	r, size := utf8.DecodeRuneInString(s)
 	return size == len(s) && unicode.Is(unicode.Sc, r)
 }
@@ -38,7 +39,7 @@ func (c *cursor) digits() *Number {
 }
 
 func (c *cursor) number() *Number {
-	if isCurrency(c.Peek().Value) {
+	if IsCurrency(c.Peek().Value) {
 		sign := c.name()
 		n := c.digits()
 		n.Unit = []UnitTerm{{sign, 1}}

@@ -202,3 +202,23 @@ func Quote(text string) string {
 	}
 	return `"` + text + `"`
 }
+
+// OneLine joins a formula that runs over several lines, and drops its comments.
+func OneLine(text string) string {
+	if !strings.ContainsAny(text, "\n#") {
+		return text
+	}
+	var b strings.Builder
+	end := int32(0)
+	for _, t := range Scan(text) {
+		if t.Kind == Comment || t.Kind == Newline {
+			continue
+		}
+		if t.Start > end && b.Len() > 0 {
+			b.WriteByte(' ')
+		}
+		b.WriteString(text[t.Start:t.End])
+		end = t.End
+	}
+	return b.String()
+}

@@ -121,7 +121,7 @@ func MarkShown(cell string) DecimalMark {
 		return Unsettled
 	}
 	match := typedNumber().FindStringSubmatch(cell)
-	if match == nil || match[8] != "" && !isCurrency(match[8]) {
+	if match == nil || match[8] != "" && !IsCurrency(match[8]) {
 		return Unsettled
 	}
 	_, point := ungroup(match[4], ",", ".")

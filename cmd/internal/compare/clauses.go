@@ -7,6 +7,7 @@ import (
 
 	"rules/lang/model"
 	"rules/lang/source"
+	"rules/lang/syntax"
 	"rules/runtime"
 )
 
@@ -57,7 +58,7 @@ func describe(def *model.Def) string {
 func textOf(formulas ...*model.Formula) (text string) {
 	for _, f := range formulas {
 		if f != nil {
-			text += runtime.OneLine(f.Place.Text()) + "\n"
+			text += syntax.OneLine(f.Place.Text()) + "\n"
 		}
 	}
 	return text
@@ -86,7 +87,7 @@ func (c *clauses) addBlock(block *model.Block) {
 		next := clause{describe(def), "", def.Place, def, describe(block.Def)}
 		for d := def; d != nil; d = d.Below {
 			if next.text += d.Type.Name() + textOf(d.Unmodified().Formula, d.Range); d.Kind == model.Function && d.Inner != nil && d.Inner.Scope.Result != nil {
-				next.text += runtime.OneLine(d.Stmt.Text())
+				next.text += syntax.OneLine(d.Stmt.Text())
 			}
 		}
 		if def.Kind == model.Ruling && def.Formula != nil {
@@ -96,7 +97,7 @@ func (c *clauses) addBlock(block *model.Block) {
 		for _, m := range def.Modifiers {
 			steps := [...]string{"setting", "addition to", "percentage on", "factor on", "minimum for", "maximum for", "rounding of"}
 			what := fmt.Sprintf("%s %s in %s", steps[m.Step], def.Name, cmp.Or(describe(m.Block.Def), "the ruleset"))
-			c.add(clause{what, runtime.OneLine(m.Place.Text()), m.Place, m, describe(m.Block.Def)})
+			c.add(clause{what, syntax.OneLine(m.Place.Text()), m.Place, m, describe(m.Block.Def)})
 		}
 		switch {
 		case def.Inner == nil:
@@ -122,7 +123,7 @@ func wording(things []any) string {
 	case *model.Note:
 		text = textOf(thing.Text)
 	case *model.Modifier:
-		text = runtime.OneLine(thing.Place.Text())
+		text = syntax.OneLine(thing.Place.Text())
 	case runtime.Cell:
 		text = shown(thing)
 	}

@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"path"
-	"strings"
 
 	"rules/cmd/internal/workspace"
 	"rules/lang/check"
@@ -20,9 +19,9 @@ type document struct {
 	model   *model.Ruleset // nil until withModel, and if a ruleset was not found
 }
 
-func isDesign(name string) bool { return strings.EqualFold(path.Ext(name), ".veh") }
+func isDesign(name string) bool { return workspace.HasExt(name, ".veh") }
 
-func isRules(name string) bool { return strings.EqualFold(path.Ext(name), ".rules") }
+func isRules(name string) bool { return workspace.HasExt(name, ".rules") }
 
 func finderOf(l *runtime.Library) *load.Finder {
 	return &load.Finder{FS: l.FS, Dir: l.Dir, Path: l.Path, Builtin: l.Builtin}

@@ -88,28 +88,6 @@ func (s *site) descend(stmts []*syntax.Stmt) {
 // namesOf returns the path to what a statement declares or opens.
 func namesOf(stmt *syntax.Stmt) (names []syntax.Name) {
 	switch head := stmt.Head.(type) {
-	case *syntax.Part:
-		return []syntax.Name{head.Name}
-	case *syntax.Option:
-		return []syntax.Name{head.Name}
-	case *syntax.When:
-		return []syntax.Name{head.Name}
-	case *syntax.Input:
-		return []syntax.Name{head.Name}
-	case *syntax.Table:
-		return []syntax.Name{head.Name}
-	case *syntax.Choice:
-		return []syntax.Name{head.Name}
-	case *syntax.Broken:
-		return []syntax.Name{head.Name}
-	case *syntax.Unit:
-		return head.Names[:1]
-	case *syntax.Value:
-		return head.Path.Names
-	case *syntax.Check:
-		return head.Path.Names
-	case *syntax.Target:
-		return head.Path.Names
 	case *syntax.Example:
 		if head.Part != nil {
 			return []syntax.Name{*head.Part}
@@ -118,6 +96,8 @@ func namesOf(stmt *syntax.Stmt) (names []syntax.Name) {
 		for _, step := range head.Target {
 			names = append(names, step.Name)
 		}
+	default:
+		return syntax.PathOf(head)
 	}
 	return names
 }

@@ -88,7 +88,7 @@ func readAxis(design *runtime.Design, text string) (*axis, error) {
 	case t.Is(model.RowOf) && len(t.Table.Keys) == 0:
 		return a, a.addEveryRow()
 	}
-	return nil, hinted(fmt.Sprintf(`list them, as in "%s=a; b; c"`, input.Address), "the rules do not say which values `%s` may have", input.Address)
+	return nil, runtime.Errorf(fmt.Sprintf(`list them, as in "%s=a; b; c"`, input.Address), "the rules do not say which values `%s` may have", input.Address)
 }
 
 func typeOf(input *runtime.Input) model.Type {
@@ -121,7 +121,7 @@ func (a *axis) readList(text string) error {
 	case len(items) > 1:
 	case isNumber && unclearCommas.MatchString(text):
 		if items = split(text, ", "); len(items) == 1 {
-			return hinted("put a space after each comma between values", "%s: `%s` could be one number or several", a.input.Address, text)
+			return runtime.Errorf("put a space after each comma between values", "%s: `%s` could be one number or several", a.input.Address, text)
 		}
 	default:
 		items = split(text, ",")
@@ -218,9 +218,9 @@ func (a *axis) countSteps() error {
 	steps, fits := span.Round(span.Div(span, a.step), num.One, num.Down).Int64()
 	switch {
 	case num.Cmp(a.low, a.high) > 0:
-		return hinted("write the lower end first", "%s: there is nothing from %s to %s", a.input.Address, a.input.Number(a.low), a.input.Number(a.high))
+		return runtime.Errorf("write the lower end first", "%s: there is nothing from %s to %s", a.input.Address, a.input.Number(a.low), a.input.Number(a.high))
 	case !fits || steps >= 1e15:
-		return hinted("give a longer step, as in 10..100 by 5", "%s: this range has too many values", a.input.Address)
+		return runtime.Errorf("give a longer step, as in 10..100 by 5", "%s: this range has too many values", a.input.Address)
 	}
 	a.steps = steps + 1
 	return nil

@@ -91,5 +91,5 @@ func widen(end **num.Num, open *bool, n *num.Num, direction int) {
 
 func (d *declared) needsValues(format string) error {
 	address := d.axes[d.of].input.Address
-	return hinted(fmt.Sprintf("say which values to try, as in %s=1..5", address), format, address)
+	return runtime.Errorf(fmt.Sprintf("say which values to try, as in %s=1..5", address), format, address)
 }

@@ -4,7 +4,6 @@ package optimize
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math/big"
 	"sync/atomic"
 
@@ -90,9 +89,9 @@ func (s *Search) formula(text string, kind model.Kind, wanted string) (*runtime.
 	case err != nil:
 		return nil, err
 	case f.Random():
-		return nil, hinted("use `mean(…)` or `chance(…)` of it", "`%s` depends on a roll, so it has no one value", text)
+		return nil, runtime.Errorf("use `mean(…)` or `chance(…)` of it", "`%s` depends on a roll, so it has no one value", text)
 	case !f.Type().Is(kind):
-		return nil, hinted(wanted, "`%s` is %s", text, f.Type())
+		return nil, runtime.Errorf(wanted, "`%s` is %s", text, f.Type())
 	}
 	return f, nil
 }
@@ -132,8 +131,4 @@ func (s *Search) candidate(e entry) (c Candidate) {
 	}
 	c.Design = sweep.Design()
 	return c
-}
-
-func hinted(hint, format string, args ...any) error {
-	return &runtime.Error{Problems: []runtime.Problem{{Severity: runtime.SeverityError, Message: fmt.Sprintf(format, args...), Hint: hint}}}
 }

@@ -52,7 +52,7 @@ func newColumn(heading string, designs []*runtime.Design) (*column, error) {
 	}
 	if !known {
 		p := runtime.Problems(unknown)[0]
-		return nil, hinted("the column `%.60s` sets nothing: %s", p.Hint, heading, p.Message)
+		return nil, runtime.Errorf(p.Hint, "the column `%.60s` sets nothing: %s", heading, p.Message)
 	}
 	return c, nil
 }

@@ -74,7 +74,7 @@ func (t *table) record(line string) ([]string, error) {
 		}
 	}
 	if err != nil {
-		return nil, hinted("the quotes in this row do not pair up", `a cell that holds a quote is written "like ""this"""`)
+		return nil, runtime.Errorf(`a cell that holds a quote is written "like ""this"""`, "the quotes in this row do not pair up")
 	}
 	return record, nil
 }
@@ -135,7 +135,7 @@ func (t *table) reportColumn(heading string, c *column, err error) (*column, err
 		return nil, err
 	}
 	if input := c.inputs[0]; input != nil && input.Declaration() != nil && input.Declaration().Modifiers != nil {
-		return nil, hinted("the column `%s` was printed after its modifiers, which would apply twice", "remove the column", heading)
+		return nil, runtime.Errorf("remove the column", "the column `%s` was printed after its modifiers, which would apply twice", heading)
 	}
 	return c, nil
 }
@@ -174,11 +174,11 @@ func (t *table) cut(line string, cells []cell) ([]cell, error) {
 		if t.columns[i] != nil {
 			cells = append(cells, cell{t.columns[i], unguarded(text)})
 		} else if text != "" {
-			err = hinted("`%.60s` is under no heading", t.quoteHint(), text)
+			err = runtime.Errorf(t.quoteHint(), "`%.60s` is under no heading", text)
 		}
 	}
 	if len(record) < t.width || len(record) > len(t.columns) {
-		err = hinted("this row has %d cells, but the header has %d", t.quoteHint(), len(record), len(t.columns))
+		err = runtime.Errorf(t.quoteHint(), "this row has %d cells, but the header has %d", len(record), len(t.columns))
 	}
 	return cells, err
 }

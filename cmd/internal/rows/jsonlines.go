@@ -35,7 +35,7 @@ func (j *jsonLines) cut(line string, cells []cell) (_ []cell, err error) {
 		return cells, nil
 	}
 	if line[0] != '{' || !gjson.Valid(line) {
-		return cells, hinted("this line is not a JSON object", `write each row on one line, as in {"name": "Skiff", "masts": 2}`)
+		return cells, runtime.Errorf(`write each row on one line, as in {"name": "Skiff", "masts": 2}`, "this line is not a JSON object")
 	}
 	gjson.Parse(line).ForEach(func(key, value gjson.Result) bool {
 		c := cell{}

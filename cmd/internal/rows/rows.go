@@ -4,7 +4,6 @@ package rows
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"strconv"
@@ -52,9 +51,9 @@ func NewReader(file string, text io.Reader, designs ...*runtime.Design) (*Reader
 	case start == "":
 		return nil, r.at(0, errors.New("this file is empty"))
 	case strings.ContainsRune(start, 0):
-		return nil, r.at(0, hinted("this is not a text file", "save it as CSV, in UTF-8"))
+		return nil, r.at(0, runtime.Errorf("save it as CSV, in UTF-8", "this is not a text file"))
 	case start[0] == '[' && strings.HasPrefix(syntax.Trim(start[1:]), "{"):
-		return nil, r.at(0, hinted("this is one JSON array, not JSON Lines", "write one object on each line, with no brackets or commas around them"))
+		return nil, r.at(0, runtime.Errorf("write one object on each line, with no brackets or commas around them", "this is one JSON array, not JSON Lines"))
 	case isJSONLines(file, start):
 		r.cut = newJSONLines(designs).cut
 		return r, nil
@@ -76,7 +75,7 @@ func (r *Reader) All() iter.Seq[*Row] {
 			}
 			for _, c := range row.cells {
 				if strings.Contains(c.text, string(utf8.RuneError)) {
-					row.err = hinted("`%.60s` has a character that cannot be read", "save the file as UTF-8", c.text)
+					row.err = runtime.Errorf("save the file as UTF-8", "`%.60s` has a character that cannot be read", c.text)
 				}
 				if c.isName {
 					row.Name = c.text
@@ -128,8 +127,4 @@ func (r *Reader) at(line int, err error) error {
 		placed = append(placed, p)
 	}
 	return &runtime.Error{Problems: placed}
-}
-
-func hinted(message, hint string, args ...any) error {
-	return &runtime.Error{Problems: []runtime.Problem{{Severity: runtime.SeverityError, Message: fmt.Sprintf(message, args...), Hint: hint}}}
 }

@@ -7,6 +7,7 @@ import (
 	"rules/cmd/internal/report"
 	"rules/lang/model"
 	"rules/lang/source"
+	"rules/lang/syntax"
 	"rules/runtime"
 )
 
@@ -99,7 +100,7 @@ func textOf(f *model.Formula) string {
 	if f == nil {
 		return ""
 	}
-	return runtime.OneLine(f.Place.Text())
+	return syntax.OneLine(f.Place.Text())
 }
 
 // Takes says what a design may write for an input.

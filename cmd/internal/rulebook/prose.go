@@ -7,7 +7,6 @@ import (
 	"rules/cmd/internal/report"
 	"rules/lang/model"
 	"rules/lang/syntax"
-	"rules/runtime"
 	"rules/stdlib/num"
 )
 
@@ -120,7 +119,7 @@ func (b *book) item(p passage) (item report.Item) {
 		item.Details = append(item.Details, report.Say(doc, report.Plain))
 	}
 	for _, origin := range replaced {
-		item.Details = append(item.Details, originally(runtime.OneLine(origin.Place.Text())))
+		item.Details = append(item.Details, originally(syntax.OneLine(origin.Place.Text())))
 	}
 	return item
 }
@@ -164,7 +163,7 @@ func (b *book) declaration(def *model.Def) report.Item {
 		if was := formulaOf(below); was != nil {
 			item.Details = append(item.Details, originally(textOf(was)))
 		} else if def.Kind == model.Value || def.Kind == model.Function {
-			item.Details = append(item.Details, originally(runtime.OneLine(below.Stmt.Text())))
+			item.Details = append(item.Details, originally(syntax.OneLine(below.Stmt.Text())))
 		}
 	}
 	inside := b.under[def.Inner]
